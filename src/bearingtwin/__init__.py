@@ -1,0 +1,1 @@
+"""Diagnose rolling-bearing faults when labelled fault data is scarce."""

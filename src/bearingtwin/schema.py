@@ -1,0 +1,50 @@
+"""The base of all settings, and the wording of their errors."""
+
+import difflib
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from bearingtwin.errors import BearingtwinError
+
+
+class Settings(BaseModel):
+    """Immutable settings that refuse unknown keys and numbers that are not finite."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(unknown("setting", key, list(cls.model_fields)))
+        return given
+
+    @classmethod
+    def checked(cls, given: object, origin: str = "") -> Self:
+        """Validate `given`, and report each fault on one line that starts with the setting's dotted name."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            faults = [_describe(fault) for fault in error.errors()[:5]]
+            lines = [f"{origin}: {fault}" if origin else fault for fault in faults]
+            raise BearingtwinError("\n".join(lines)) from None
+
+
+def unknown(kind: str, name: object, known: list[str]) -> str:
+    """Say that `name` is not one of `known`, with the nearest spelling where there is one."""
+    near = difflib.get_close_matches(str(name).lower(), known, n=1)
+    hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(known)}"
+    return f"unknown {kind} {name!r}; {hint}"
+
+
+def _describe(fault: Any) -> str:
+    setting = ".".join(str(part) for part in fault["loc"])
+    if fault["type"] == "value_error":
+        problem = str(fault["ctx"]["error"])
+    elif fault["type"] == "missing":
+        problem = "this setting is required"
+    else:
+        problem = f"{fault['msg']}, not {fault['input']!r:.60}"
+    return f"{setting}: {problem}" if setting else problem

@@ -1,0 +1,16 @@
+"""Hashes of settings, and random streams that depend on a seed and a purpose alone."""
+
+import hashlib
+import json
+
+import numpy as np
+
+
+def digest(*parts: object) -> str:
+    """Sixteen hex digits that identify JSON-like values, on every machine alike."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def stream(seed: int, *purpose: object) -> np.random.Generator:
+    """A generator of its own for each purpose, so that drawing for one never shifts another."""
+    return np.random.default_rng(int(digest(seed, *purpose), 16))
