@@ -1,0 +1,3 @@
+within VirtualBench;
+package Controllers "Feedback controllers"
+end Controllers;

@@ -1,0 +1,3 @@
+within VirtualBench;
+package DrivingSystem "A speed-controlled motor that turns the bearing through an elastic shaft"
+end DrivingSystem;

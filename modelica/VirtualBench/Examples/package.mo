@@ -1,0 +1,3 @@
+within VirtualBench;
+package Examples "Complete benches, ready to simulate"
+end Examples;

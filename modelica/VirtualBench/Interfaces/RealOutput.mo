@@ -1,0 +1,2 @@
+within VirtualBench.Interfaces;
+connector RealOutput = output Real "A signal that leaves a component";

@@ -1,0 +1,3 @@
+within VirtualBench;
+package Interfaces "Connectors"
+end Interfaces;

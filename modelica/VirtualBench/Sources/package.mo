@@ -1,0 +1,3 @@
+within VirtualBench;
+package Sources "Command profiles, and ideal sources that follow them exactly"
+end Sources;

@@ -1,0 +1,2 @@
+within VirtualBench.TestBearings.Components.DefectModel;
+type Location = enumeration(InnerRace, OuterRace, Ball) "The surface that carries a defect";

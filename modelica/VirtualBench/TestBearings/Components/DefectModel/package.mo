@@ -1,0 +1,3 @@
+within VirtualBench.TestBearings.Components;
+package DefectModel "Position, size and shape of a local defect"
+end DefectModel;

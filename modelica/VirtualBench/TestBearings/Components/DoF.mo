@@ -1,0 +1,39 @@
+within VirtualBench.TestBearings.Components;
+model DoF "Shaft, housing and resonator: the five degrees of freedom of Eq. 1"
+  parameter Units.Mass m_s(min = 0) = 1.2638 "Mass of the shaft and inner ring";
+  parameter Units.Stiffness K_s(min = 0) = 4.24e4 "Stiffness of the shaft's other support";
+  parameter Units.Damping R_s(min = 0) = 1376.8 "Damping of the shaft";
+  parameter Units.Mass m_p(min = 0) = 12.638 "Mass of the housing (pedestal) and outer ring";
+  parameter Units.Stiffness K_p(min = 0) = 1.51e7 "Stiffness of the housing";
+  parameter Units.Damping R_p(min = 0) = 2210.7 "Damping of the housing";
+  parameter Units.Mass m_R(min = 0) = 1 "Mass of the resonator";
+  parameter Units.Frequency resonance(min = 0) = 3000 "Natural frequency of the resonator on the housing";
+  parameter Units.Ratio dampingRatio(min = 0) = 0.05 "Damping ratio of that mode";
+  final parameter Units.Mass reducedMass = m_R*m_p/(m_R + m_p);
+  final parameter Units.Stiffness K_R = reducedMass*(2*pi*resonance)^2;
+  final parameter Units.Damping R_R = 2*dampingRatio*reducedMass*2*pi*resonance;
+
+  input Units.Force load "External load, downwards: -F_y";
+  input Units.Force fx "Horizontal force of the balls on the outer ring";
+  input Units.Force fy "Vertical force of the balls on the outer ring";
+
+  Units.Length xs(start = 0, fixed = true), ys "Shaft";
+  Units.Length xp(start = 0, fixed = true), yp "Housing";
+  Units.Length yb "Resonator";
+  Units.Velocity vxs(start = 0, fixed = true), vys(start = 0, fixed = true);
+  Units.Velocity vxp(start = 0, fixed = true), vyp(start = 0, fixed = true);
+  Units.Velocity vyb(start = 0, fixed = true);
+protected
+  Units.Force resonatorForce "Pull of the resonator on the housing, upwards";
+initial equation
+  yp = -(load + (m_s + m_p + m_R)*gravity)/K_p;
+  yb = yp - m_R*gravity/K_R;
+equation
+  {vxs, vys, vxp, vyp, vyb} = der({xs, ys, xp, yp, yb});
+  resonatorForce = K_R*(yb - yp) + R_R*(vyb - vyp);
+  m_s*der(vxs) + R_s*vxs + K_s*xs + fx = 0;
+  m_s*der(vys) + R_s*vys + K_s*ys + fy = -load - m_s*gravity;
+  m_p*der(vxp) + R_p*vxp + K_p*xp - fx = 0;
+  m_p*der(vyp) + R_p*vyp + K_p*yp - resonatorForce - fy = -m_p*gravity;
+  m_R*der(vyb) + resonatorForce = -m_R*gravity;
+end DoF;

@@ -1,0 +1,3 @@
+within VirtualBench;
+package TestBearings "Ball bearings in a housing, all on one set of equations"
+end TestBearings;

@@ -1,0 +1,23 @@
+within VirtualBench;
+package Units "The SI units that the library uses"
+  type Time = Real(final quantity = "Time", final unit = "s");
+  type Length = Real(final quantity = "Length", final unit = "m");
+  type Velocity = Real(final quantity = "Velocity", final unit = "m/s");
+  type Acceleration = Real(final quantity = "Acceleration", final unit = "m/s2");
+  type Angle = Real(final quantity = "Angle", final unit = "rad", displayUnit = "deg");
+  type AngularVelocity = Real(final quantity = "AngularVelocity", final unit = "rad/s");
+  type Frequency = Real(final quantity = "Frequency", final unit = "Hz");
+  type Mass = Real(final quantity = "Mass", final unit = "kg");
+  type Inertia = Real(final quantity = "MomentOfInertia", final unit = "kg.m2");
+  type Force = Real(final quantity = "Force", final unit = "N");
+  type Torque = Real(final quantity = "Torque", final unit = "N.m");
+  type Stiffness = Real(final quantity = "TranslationalSpringConstant", final unit = "N/m");
+  type Damping = Real(final quantity = "TranslationalDampingConstant", final unit = "N.s/m");
+  type TorsionalStiffness = Real(final quantity = "RotationalSpringConstant", final unit = "N.m/rad");
+  type TorsionalDamping = Real(final quantity = "RotationalDampingConstant", final unit = "N.m.s/rad");
+  type Voltage = Real(final quantity = "ElectricPotential", final unit = "V");
+  type Current = Real(final quantity = "ElectricCurrent", final unit = "A");
+  type Resistance = Real(final quantity = "Resistance", final unit = "Ohm");
+  type Inductance = Real(final quantity = "Inductance", final unit = "H");
+  type Ratio = Real(final unit = "1");
+end Units;

@@ -1,0 +1,106 @@
+"""Runs a compiled model through OMPython, with no omc server, and reads what it wrote."""
+
+import logging
+import re
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from OMPython import ModelExecutionException, ModelicaSystemRunner, OMSessionRunner
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.schema import unknown
+from bearingtwin.simulation.overrides import Overrides
+
+Trajectories = dict[str, NDArray[np.float64]]
+
+# Generous: a run that is this slow has stalled.
+TIMEOUT_S, TIMEOUT_S_PER_STEP = 60, 1e-4
+
+# On Python 3.11, OMPython warns each time that it makes a path, of a limit that local runs never meet.
+logging.getLogger("OMPython.om_session_abc").addFilter(lambda record: "Python < 3.12" not in str(record.msg))
+
+
+class SolverError(BearingtwinError):
+    """The executable stopped early. The message is its own reason."""
+
+
+def execute(
+    executable: Path,
+    version: str,
+    parameters: Overrides,
+    variables: Sequence[str],
+    step_s: float,
+    steps: int,
+    options: Mapping[str, str] = {"solver": "rungekutta"},
+    flags: Mapping[str, str | None] = {},
+) -> Trajectories:
+    """The values of `variables` at times 0, `step_s`, ... `steps` × `step_s`."""
+    session = OMSessionRunner(version=version, timeout=TIMEOUT_S + TIMEOUT_S_PER_STEP * steps)
+    model = ModelicaSystemRunner(work_directory=executable.parent, session=session)
+    model.setup(executable.name, variable_filter="|".join(map(re.escape, variables)))
+    _set_parameters(model, parameters)
+    model.setSimulationOptions(stopTime=repr(steps * step_s), stepSize=repr(step_s), **options)
+    with tempfile.TemporaryDirectory(prefix="bearingtwin-") as scratch:
+        result = Path(scratch) / "result.mat"
+        command = model.simulate_cmd(session.omcpath(result), dict(flags)).definition()
+        try:
+            command.run()
+        except ModelExecutionException as error:
+            raise SolverError(_reason(error)) from None
+        return _on_grid(read_result(result, ["time", *variables]), step_s, steps)
+
+
+def _set_parameters(model: Any, parameters: Overrides) -> None:
+    """The executable ignores a parameter that it lacks or that was fixed when it was compiled."""
+    known = model.getParameters()
+    for name in parameters:
+        if name not in known:
+            raise BearingtwinError(unknown("model parameter", name, list(known)).partition("; choose")[0])
+        if not model.isParameterChangeable(name):
+            raise BearingtwinError(f"model parameter {name!r} is fixed when the model is compiled")
+    model.setParameters(**{name: str(value) for name, value in parameters.items()})
+
+
+def _reason(error: Exception) -> str:
+    """OMPython's message leaves out the solver's output, which the error's cause still holds."""
+    cause = error.__cause__
+    if isinstance(cause, subprocess.TimeoutExpired):
+        return f"it was still running after {cause.timeout:.0f} s"
+    if not isinstance(cause, subprocess.CalledProcessError):
+        return str(error)[-300:]
+    violated = re.search(r'--> "(.*)"', cause.stdout)
+    lines = [
+        line
+        for line in f"{cause.stdout}\n{cause.stderr}".splitlines()
+        if re.search("assert|error", line, re.I)
+    ]
+    reason = violated[1] if violated else lines[0].rpartition("|")[2] if lines else ""
+    return reason.strip()[:300] or f"it ended with status {cause.returncode}"
+
+
+def read_result(path: Path, variables: Sequence[str]) -> Trajectories:
+    """Read variables from an OpenModelica result file, where `dataInfo` says which row holds which name."""
+    from scipy.io import loadmat
+
+    file = loadmat(path, chars_as_strings=False)
+    names = ["".join(letters).rstrip("\0 ") for letters in file["name"].T]
+    trajectories = {}
+    for name in variables:
+        if name not in names:
+            raise BearingtwinError(f"the model has no variable {name!r}")
+        block, row = file["dataInfo"][:2, names.index(name)]
+        values = np.sign(row) * file["data_1" if block == 1 else "data_2"][abs(row) - 1]
+        trajectories[name] = np.full(file["data_2"].shape[1], values[0]) if block == 1 else values
+    return trajectories
+
+
+def _on_grid(trajectories: Trajectories, step_s: float, steps: int) -> Trajectories:
+    time = trajectories.pop("time")[: steps + 1]
+    if len(time) <= steps or np.abs(time - step_s * np.arange(steps + 1)).max() > 1e-3 * step_s:
+        raise SolverError(f"it wrote {len(time)} rows that are not the {steps + 1} even steps asked for")
+    return {name: values[: steps + 1] for name, values in trajectories.items()}

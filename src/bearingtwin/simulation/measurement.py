@@ -1,0 +1,82 @@
+"""The one seeded measurement stage: sensor path, noise and gain. It knows nothing of the defects."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import fft
+
+from bearingtwin.seeding import stream
+from bearingtwin.signals.spectra import Floats
+from bearingtwin.simulation.parameters import Dynamics, Measurement
+
+Response = NDArray[np.complexfloating]
+
+SHAFT_HARMONICS = 8
+RIPPLE_ECHOES, RIPPLE_DELAY_S = 12, 1e-3
+
+# The rest of the machine reaches the sensor through many modes, which blur into one broad hump.
+MACHINE_DAMPING_RATIO = 0.3
+
+
+def measure(
+    vibration_g: Floats,
+    shaft_rad: Floats,
+    sample_rate_hz: float,
+    measurement: Measurement,
+    dynamics: Dynamics,
+    seed: int,
+    channel: str,
+) -> Floats:
+    """What an accelerometer records of `vibration_g`. Each `channel` has noise and a path of its own."""
+    samples = len(vibration_g)
+    # A silent margin keeps the path's ringing at the end from wrapping round to the start.
+    length = fft.next_fast_len(samples + round(0.2 * sample_rate_hz), real=True)
+    hertz = fft.rfftfreq(length, 1 / sample_rate_hz)
+
+    def random(purpose: str) -> np.random.Generator:
+        return stream(seed, channel, purpose)
+
+    tones = (
+        measurement.shaft_tones_g * _shaft_tones(shaft_rad, random("tones"))
+        if measurement.shaft_tones_g
+        else 0
+    )
+    spectrum = fft.rfft(measurement.transmission * vibration_g + tones, length)
+    hump = _lowpass(hertz / dynamics.resonance_hz, MACHINE_DAMPING_RATIO)
+    level_g = measurement.machine_noise_g / np.sqrt(np.mean(np.abs(hump) ** 2))
+    spectrum += level_g * hump * fft.rfft(random("machine").standard_normal(length))
+    spectrum *= _sensor_path(hertz, measurement, random("path"))
+    sensed = fft.irfft(spectrum, length)[:samples]
+    recorded: Floats = sensed + measurement.sensor_noise_g * random("sensor").standard_normal(samples)
+    return measurement.gain * recorded
+
+
+def _lowpass(ratio: Floats, damping_ratio: float = 0.5**0.5) -> Response:
+    """A second-order lag at frequencies given as multiples of its own."""
+    response: Response = 1 / (1 - ratio**2 + 2j * damping_ratio * ratio)
+    return response
+
+
+def _sensor_path(hertz: Floats, measurement: Measurement, random: np.random.Generator) -> Response:
+    response: Response = np.ones(len(hertz), complex)
+    if measurement.highpass_hz:
+        ratio = hertz / measurement.highpass_hz
+        response *= -(ratio**2) * _lowpass(ratio)
+    if measurement.lowpass_hz:
+        response *= _lowpass(hertz / measurement.lowpass_hz)
+    if measurement.path_ripple_db:
+        # The exponential of a sum of delays is causal and of minimum phase, as a structure's response is.
+        weights = random.standard_normal(RIPPLE_ECHOES)
+        weights *= measurement.path_ripple_db * np.log(10) / 20 / np.sqrt(weights @ weights / 2)
+        delay = np.exp(-2j * np.pi * hertz * RIPPLE_DELAY_S / RIPPLE_ECHOES * random.uniform(0.5, 1))
+        response *= np.exp(delay * np.polyval(weights, delay))
+    return response
+
+
+def _shaft_tones(shaft_rad: Floats, random: np.random.Generator) -> Floats:
+    """Harmonics of the shaft speed, as unbalance and misalignment give, with unit r.m.s."""
+    orders = np.arange(1, SHAFT_HARMONICS + 1)
+    amplitudes = (random.standard_normal(len(orders)) + 1j * random.standard_normal(len(orders))) / orders
+    amplitudes /= np.sqrt(np.sum(np.abs(amplitudes) ** 2) / 2)
+    turn = np.exp(1j * shaft_rad)
+    tones: Floats = (turn * np.polyval(amplitudes[::-1], turn)).real
+    return tones

@@ -1,0 +1,78 @@
+"""From a simulation's settings to the parameters of the Modelica model, in SI units."""
+
+import math
+
+from bearingtwin.seeding import stream
+from bearingtwin.simulation.parameters import Bench, Defect, Simulation
+from bearingtwin.simulation.profiles import Profile
+
+Overrides = dict[str, float | int | str]
+
+RAD_PER_S_PER_RPM = math.pi / 30
+LOCATIONS = {"inner": 1, "outer": 2, "ball": 3}  # the order of DefectModel.Location
+
+
+def overrides(simulation: Simulation) -> Overrides:
+    """Model time starts `solver.settle_s` before the recording does."""
+    bearing, dynamics, settle_s = simulation.bearing, simulation.dynamics, simulation.solver.settle_s
+    values: Overrides = {
+        "bearing.geometry.nBalls": bearing.balls,
+        "bearing.geometry.ballDiameter": bearing.ball_diameter_mm / 1e3,
+        "bearing.geometry.pitchDiameter": bearing.pitch_diameter_mm / 1e3,
+        "bearing.geometry.contactAngle": math.radians(bearing.contact_angle_deg),
+        "bearing.slip.cage": simulation.slip.cage_percent / 100,
+        "bearing.slip.jitter": simulation.slip.jitter_rad,
+        "bearing.slip.seed": int(stream(simulation.seed, "slip").integers(2**26)),
+        "bearing.cageStart": stream(simulation.seed, "cage").uniform(0, 2 * math.pi),
+        "bearing.K_b": dynamics.hertz_stiffness_n_per_m1_5,
+        "bearing.clearance": dynamics.clearance_um / 1e6,
+        "bearing.body.m_s": dynamics.shaft_mass_kg,
+        "bearing.body.K_s": dynamics.shaft_stiffness_n_per_m,
+        "bearing.body.R_s": dynamics.shaft_damping_ns_per_m,
+        "bearing.body.m_p": dynamics.housing_mass_kg,
+        "bearing.body.K_p": dynamics.housing_stiffness_n_per_m,
+        "bearing.body.R_p": dynamics.housing_damping_ns_per_m,
+        "bearing.body.m_R": dynamics.resonator_mass_kg,
+        "bearing.body.resonance": dynamics.resonance_hz,
+        "bearing.body.dampingRatio": dynamics.damping_ratio,
+    }
+    values |= _command("speedCommand", simulation.rpm, RAD_PER_S_PER_RPM, settle_s)
+    values |= _command("loadCommand", simulation.load_n, 1, settle_s)
+    for number, defect in enumerate(simulation.defects, start=1):
+        values |= _defect(f"bearing.defects[{number}]", defect)
+    if simulation.bench is not None:
+        values |= _bench(simulation.bench)
+    return values
+
+
+def _command(name: str, command: float | Profile, to_si: float, settle_s: float) -> Overrides:
+    profile = command if isinstance(command, Profile) else Profile(start=command, end=command)
+    return {
+        f"{name}.offset": profile.start * to_si,
+        f"{name}.height": (profile.end - profile.start) * to_si,
+        f"{name}.startTime": settle_s + profile.at_s,
+        f"{name}.duration": profile.over_s,
+    }
+
+
+def _defect(name: str, defect: Defect) -> Overrides:
+    return {
+        f"{name}.location": LOCATIONS[defect.location],
+        f"{name}.shape": defect.shape,
+        f"{name}.width": defect.width_mm / 1e3,
+        f"{name}.depth": defect.depth_mm / 1e3,
+        f"{name}.edge": defect.edge_mm / 1e3,
+        f"{name}.position": math.radians(defect.position_deg),
+        f"{name}.ball": defect.ball,
+    }
+
+
+def _bench(bench: Bench) -> Overrides:
+    return {
+        "drive.controller.gain": bench.speed_gain_v_s_per_rad,
+        "drive.controller.integralTime": bench.speed_integral_time_s,
+        "drive.motor.inertia": bench.motor_inertia_kg_m2,
+        "drive.shaft.stiffness": bench.shaft_stiffness_nm_per_rad,
+        "loader.controller.gain": bench.force_gain_per_n,
+        "loader.controller.integralTime": bench.force_integral_time_s,
+    }

@@ -1,0 +1,80 @@
+"""Runs one simulation, from its settings to the recording that an accelerometer would give."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.signals.resampling import resample
+from bearingtwin.signals.spectra import Floats
+from bearingtwin.simulation.compiler import compiled
+from bearingtwin.simulation.executable import SolverError, Trajectories, execute
+from bearingtwin.simulation.measurement import measure
+from bearingtwin.simulation.overrides import RAD_PER_S_PER_RPM, overrides
+from bearingtwin.simulation.parameters import Simulation
+from bearingtwin.simulation.stepping import steps_per_sample
+from bearingtwin.simulation.toolchain import openmodelica
+
+STANDARD_GRAVITY = 9.80665
+MAX_STEPS = 20_000_000
+
+# Simulated past the recording's end, for the anti-aliasing filter to read.
+TAIL_SAMPLES = 64
+
+
+@dataclass(frozen=True)
+class Signals:
+    """The channels of one run, each with `Simulation.samples` values."""
+
+    time: Floats  # s, from 0
+    acceleration: Floats  # g, of the resonator, vertical
+    horizontal_acceleration: Floats  # g, of the housing
+    rpm: Floats
+    load_n: Floats
+
+
+def simulate(simulation: Simulation, omc: str | None = None) -> Signals:
+    """Simulate and measure. The first call installs OpenModelica, unless `omc` names one, and compiles."""
+    rate_hz, stride = simulation.sample_rate_hz, steps_per_sample(simulation)
+    raw = integrate(simulation, ["acceleration", "horizontalAcceleration", "speed", "load"], omc)
+    first = round(simulation.solver.settle_s * rate_hz)
+    recording = slice(first, first + simulation.samples)
+    speed = raw["speed"][::stride]
+    shaft_rad = np.cumsum(speed) / rate_hz
+
+    def recorded(channel: str) -> Floats:
+        vibration_g = resample(raw[channel] / STANDARD_GRAVITY, stride, 1)
+        settings = simulation.measurement, simulation.dynamics, simulation.seed
+        return measure(vibration_g, shaft_rad, rate_hz, *settings, channel)[recording]
+
+    return Signals(
+        time=np.arange(simulation.samples) / rate_hz,
+        acceleration=recorded("acceleration"),
+        horizontal_acceleration=recorded("horizontalAcceleration"),
+        rpm=speed[recording] / RAD_PER_S_PER_RPM,
+        load_n=raw["load"][::stride][recording].copy(),
+    )
+
+
+def integrate(simulation: Simulation, variables: Sequence[str], omc: str | None = None) -> Trajectories:
+    """Any variables of the Modelica model, in SI units, at every solver step from the start of settling."""
+    solver, stride = simulation.solver, steps_per_sample(simulation)
+    steps = (
+        math.ceil(solver.settle_s * simulation.sample_rate_hz) + simulation.samples + TAIL_SAMPLES
+    ) * stride
+    step_s = 1 / (stride * simulation.sample_rate_hz)
+    if steps > MAX_STEPS:
+        raise BearingtwinError(
+            f"seconds: {simulation.seconds:g} s at {1 / step_s:,.0f} solver steps a second is past the "
+            f"limit of {MAX_STEPS:,} steps; shorten the run"
+        )
+    options = {"solver": solver.method, "tolerance": repr(solver.tolerance)}
+    flags = {"maxStepSize": repr(step_s)} if solver.method == "dassl" else {}
+    executable, version = compiled(simulation.structure, omc), openmodelica(omc).version
+    try:
+        raw = execute(executable, version, overrides(simulation), variables, step_s, steps, options, flags)
+    except SolverError as error:
+        raise BearingtwinError(f"simulation {simulation.key} failed: {error}") from None
+    return raw

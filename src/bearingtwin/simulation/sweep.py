@@ -1,0 +1,157 @@
+"""Grids and seeded samples over any setting of a simulation."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.schema import Settings, unknown
+from bearingtwin.seeding import digest
+from bearingtwin.simulation.parameters import Bench, Defect, Location, Simulation
+
+MAX_POINTS = 100_000
+
+Fault = Literal["healthy"] | Location
+Values = Annotated[tuple[Any, ...], Field(min_length=1)]
+
+
+class Range(Settings):
+    """The distribution of one sampled setting."""
+
+    uniform: tuple[float, float] | None = None
+    log_uniform: tuple[float, float] | None = None
+    choice: Values | None = None
+
+    @model_validator(mode="after")
+    def _one_distribution(self) -> Self:
+        if [self.uniform, self.log_uniform, self.choice].count(None) != 2:
+            raise ValueError("give one of uniform, log_uniform and choice")
+        if self.choice is None and self.limits[0] > self.limits[1]:
+            raise ValueError("give the lower limit first")
+        if self.log_uniform and self.log_uniform[0] <= 0:
+            raise ValueError("log_uniform needs limits above zero")
+        return self
+
+    @property
+    def limits(self) -> tuple[Any, ...]:
+        """The two ends of the range, or every choice."""
+        return self.uniform or self.log_uniform or self.choice or ()
+
+    def quantile(self, share: float) -> Any:
+        """The value that a uniform draw from [0, 1) stands for."""
+        if self.choice:
+            return self.choice[int(share * len(self.choice))]
+        low, high = self.limits
+        value = low + (high - low) * share if self.uniform else low * (high / low) ** share
+        # Rounding hides the last bits of a power, which differ between machines and would change the key.
+        return min(max(float(f"{value:.9g}"), low), high)
+
+
+class Sweep(Settings):
+    """`samples` simulations for each fault and each point of `grid`, with `ranges` drawn anew for each.
+
+    A point depends on its own settings and its sample's number alone, so a sweep that grows keeps its points.
+    """
+
+    base: Simulation = Field(default_factory=Simulation)
+    faults: Annotated[tuple[Literal["healthy", Location], ...], Field(min_length=1)] | None = None
+    grid: dict[str, Values] = Field(default_factory=dict)
+    samples: int = Field(default=1, ge=1)
+    ranges: dict[str, Range] = Field(default_factory=dict)
+    seed: int = Field(default=0, ge=0)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        count = len(self.faults or [None]) * math.prod(map(len, self.grid.values())) * self.samples
+        if count > MAX_POINTS:
+            raise ValueError(f"faults × grid × samples gives {count:,} points; the limit is {MAX_POINTS:,}")
+        if self.faults and len(self.base.defects) > 1:
+            raise ValueError("with faults, base.defects may hold one defect at most: the pattern for each")
+        for name in self.grid.keys() & self.ranges.keys():
+            raise ValueError(f"{name} is in both grid and ranges")
+        for name in (*self.grid, *self.ranges):
+            if self.faults and (name.split(".")[0] == "defects" or name == "defect.location"):
+                raise ValueError(f"{name} cannot be swept with faults, which place one defect; use defect.*")
+            if name.split(".")[0] == "defect" and not self.faults and len(self.base.defects) != 1:
+                raise ValueError(f"{name} needs faults, or exactly one defect in base.defects")
+        return self
+
+    def points(self) -> list[Simulation]:
+        """Every simulation of the sweep, once, with a seed of its own."""
+        points = []
+        for anchor, settings, ranges in self._grid_points():
+            for sample in range(self.samples):
+                drawn = {
+                    name: spread.quantile(_bits(self.seed, anchor, sample, name) / 2**52)
+                    for name, spread in ranges.items()
+                }
+                seed = _bits(self.seed, anchor, sample, repr(sorted(drawn.items())))
+                points.append(_changed(settings, drawn | {"seed": seed}, "ranges"))
+        return points
+
+    def _grid_points(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Range]]]:
+        """The key and settings of each distinct grid point, and the ranges that apply to it."""
+        seen = set()
+        for fault in self.faults or [None]:
+            base = self._base_for(fault)
+            grid, ranges = _applicable(self.grid, fault), _applicable(self.ranges, fault)
+            for index, values in enumerate(itertools.product(*grid.values())):
+                point = _changed(base, dict(zip(grid, values, strict=True)), "grid")
+                key, settings = point.key, point.model_dump()
+                if index == 0:  # An impossible limit is refused now, not when a later sample comes near it.
+                    for name, spread in ranges.items():
+                        for limit in spread.limits:
+                            _changed(settings, {name: limit}, "ranges")
+                if key not in seen:
+                    seen.add(key)
+                    yield key, settings, ranges
+
+    def _base_for(self, fault: Fault | None) -> dict[str, Any]:
+        base = self.base.model_dump()
+        if fault is not None:
+            pattern = (self.base.defects or [Defect()])[0].model_dump()
+            base["defects"] = [] if fault == "healthy" else [pattern | {"location": fault}]
+        return base
+
+
+def _applicable(named: dict[str, Any], fault: Fault | None) -> dict[str, Any]:
+    return {
+        name: item for name, item in named.items() if fault != "healthy" or name.split(".")[0] != "defect"
+    }
+
+
+def _bits(*parts: object) -> int:
+    """A random number of 52 bits, which a float holds exactly."""
+    return int(digest(*parts)[:13], 16)
+
+
+def _changed(settings: dict[str, Any], changes: dict[str, Any], origin: str) -> Simulation:
+    for name in sorted(changes):  # A whole group comes before the settings within it.
+        path = name.split(".")
+        path[:1] = ["defects", "0"] if path[0] == "defect" else path[:1]
+        if path[0] == "bench" and len(path) > 1 and settings["bench"] is None:
+            settings = settings | {"bench": Bench().model_dump()}
+        try:
+            settings = _replaced(settings, path, changes[name])
+        except LookupError as error:
+            raise BearingtwinError(f"{origin}: {name}: {error.args[0]}") from None
+    return Simulation.checked(settings, origin)
+
+
+def _replaced(group: Any, path: list[str], value: Any) -> Any:
+    """A copy of nested settings with one value replaced. Validation refuses names that are unknown."""
+    if not path:
+        return value
+    name, *rest = path
+    if isinstance(group, dict):
+        if rest and name not in group:
+            raise LookupError(unknown("group of settings", name, list(group)))
+        return group | {name: _replaced(group.get(name), rest, value)}
+    if not isinstance(group, list | tuple):
+        raise LookupError(f"{group!r:.40} is a single value, with no setting {name!r}")
+    if name not in map(str, range(len(group))):
+        raise LookupError(f"there is no defect {name!r}; they count from 0, and base has {len(group)}")
+    return [_replaced(item, rest, value) if str(at) == name else item for at, item in enumerate(group)]
