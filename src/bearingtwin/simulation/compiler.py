@@ -1,5 +1,6 @@
 """Compiles the Modelica library, once for each structure of the bench."""
 
+import platform
 import re
 import shutil
 import subprocess
@@ -15,8 +16,11 @@ from bearingtwin.simulation.toolchain import Toolchain, openmodelica
 MODEL = "Bench"
 EXAMPLES = {"bearing": "BareBearing", "bench": "TestBench"}
 
-# No flag here may tie the executable to this processor, or reorder arithmetic: cluster nodes share the cache.
-C_FLAGS = "-O2 -ffp-contract=off -fno-math-errno -fno-semantic-interposition"
+# No flag may tie the executable to this processor or reorder arithmetic, since cluster nodes share the cache.
+# SSE4.1 makes floor one instruction, and every x86 processor that runs NumPy has it.
+C_FLAGS = "-O2 -ffp-contract=off -fno-math-errno -fno-semantic-interposition" + (
+    " -msse4.1" if platform.machine() == "x86_64" else ""
+)
 
 
 def compiled(structure: str, omc: str | None = None) -> Path:

@@ -21,6 +21,9 @@ Trajectories = dict[str, NDArray[np.float64]]
 # Generous: a run that is this slow has stalled.
 TIMEOUT_S, TIMEOUT_S_PER_STEP = 60, 1e-4
 
+# The executable's libraries would start a spinning thread for each core, and use none of them.
+ONE_CORE = ["env", "OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1", "GC_MARKERS=1"]
+
 # On Python 3.11, OMPython warns each time that it makes a path, of a limit that local runs never meet.
 logging.getLogger("OMPython.om_session_abc").addFilter(lambda record: "Python < 3.12" not in str(record.msg))
 
@@ -40,7 +43,9 @@ def execute(
     flags: Mapping[str, str | None] = {},
 ) -> Trajectories:
     """The values of `variables` at times 0, `step_s`, ... `steps` × `step_s`."""
-    session = OMSessionRunner(version=version, timeout=TIMEOUT_S + TIMEOUT_S_PER_STEP * steps)
+    session = OMSessionRunner(
+        version=version, timeout=TIMEOUT_S + TIMEOUT_S_PER_STEP * steps, cmd_prefix=ONE_CORE
+    )
     model = ModelicaSystemRunner(work_directory=executable.parent, session=session)
     model.setup(executable.name, variable_filter="|".join(map(re.escape, variables)))
     _set_parameters(model, parameters)

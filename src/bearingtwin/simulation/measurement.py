@@ -57,10 +57,10 @@ def _lowpass(ratio: Floats, damping_ratio: float = 0.5**0.5) -> Response:
 
 
 def _sensor_path(hertz: Floats, measurement: Measurement, random: np.random.Generator) -> Response:
-    response: Response = np.ones(len(hertz), complex)
+    response: Response = np.ones(len(hertz), np.complex128)
     if measurement.highpass_hz:
         ratio = hertz / measurement.highpass_hz
-        response *= -(ratio**2) * _lowpass(ratio)
+        response *= _lowpass(ratio) * -(ratio**2)
     if measurement.lowpass_hz:
         response *= _lowpass(hertz / measurement.lowpass_hz)
     if measurement.path_ripple_db:

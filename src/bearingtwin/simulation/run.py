@@ -14,10 +14,9 @@ from bearingtwin.simulation.executable import SolverError, Trajectories, execute
 from bearingtwin.simulation.measurement import measure
 from bearingtwin.simulation.overrides import RAD_PER_S_PER_RPM, overrides
 from bearingtwin.simulation.parameters import Simulation
-from bearingtwin.simulation.stepping import steps_per_sample
+from bearingtwin.simulation.stepping import STANDARD_GRAVITY, steps_per_sample
 from bearingtwin.simulation.toolchain import openmodelica
 
-STANDARD_GRAVITY = 9.80665
 MAX_STEPS = 20_000_000
 
 # Simulated past the recording's end, for the anti-aliasing filter to read.
