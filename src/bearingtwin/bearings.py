@@ -7,9 +7,17 @@ from pydantic import Field, model_validator
 
 from bearingtwin.schema import Settings, unknown
 
+# Each entry is the bearing of a public test rig, as its owners describe it. Makers build one number in
+# different ways, so another bearing with the same number can differ, even in its count of balls.
 CATALOGUE: dict[str, dict[str, float]] = {
     # Case Western Reserve University Bearing Data Center, drive-end bearing (SKF 6205-2RS JEM)
     "6205": {"balls": 9, "ball_diameter_mm": 7.94, "pitch_diameter_mm": 39.04},
+    # The same rig's fan-end bearing (SKF 6203-2RS JEM): 0.2656 in and 1.122 in. Its BPFO and BPFI sum to 8.
+    "6203": {"balls": 8, "ball_diameter_mm": 6.746, "pitch_diameter_mm": 28.499},
+    # University of Ottawa's variable-speed data set (Huang and Baddour, Data in Brief, 2018)
+    "ER16K": {"balls": 9, "ball_diameter_mm": 7.94, "pitch_diameter_mm": 38.52},
+    # XJTU-SY run-to-failure data set (LDK UER204)
+    "UER204": {"balls": 8, "ball_diameter_mm": 7.92, "pitch_diameter_mm": 34.55},
 }
 
 
@@ -17,8 +25,8 @@ class Bearing(Settings):
     """A ball bearing whose inner ring turns. Frequencies are in orders: multiples of the shaft speed."""
 
     balls: int = Field(ge=3, le=60)
-    ball_diameter_mm: float = Field(gt=0)
-    pitch_diameter_mm: float = Field(gt=0)
+    ball_diameter_mm: float = Field(ge=0.01, le=1000)
+    pitch_diameter_mm: float = Field(gt=0, le=20_000)
     contact_angle_deg: float = Field(default=0.0, ge=0, lt=90)
 
     @model_validator(mode="before")
@@ -26,9 +34,9 @@ class Bearing(Settings):
     def _from_catalogue(cls, given: Any) -> Any:
         if not isinstance(given, str | int):
             return given
-        if str(given) not in CATALOGUE:
+        if str(given).upper() not in CATALOGUE:
             raise ValueError(unknown("bearing", given, list(CATALOGUE)))
-        return CATALOGUE[str(given)]
+        return CATALOGUE[str(given).upper()]
 
     @model_validator(mode="after")
     def _balls_fit(self) -> Self:

@@ -1,8 +1,8 @@
 within VirtualBench.Examples;
 model TestBench "The whole bench of the paper's Figure 3b: drive, loading system and bearing"
   extends PartialBench;
-  DrivingSystem.Drive drive;
-  LoadingSystem.Loader loader;
+  DrivingSystem.Drive drive(controller(errorLimit = abs(speedCommand.offset) + 2*abs(speedCommand.height)));
+  LoadingSystem.Loader loader(controller(errorLimit = 1000 + abs(loadCommand.offset) + 2*abs(loadCommand.height)));
 equation
   connect(speedCommand.y, drive.command);
   connect(drive.flange, bearing.shaft);

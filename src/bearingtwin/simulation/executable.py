@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from OMPython import ModelExecutionException, ModelicaSystemRunner, OMSessionRunner
+from OMPython import ModelExecutionException, ModelicaSystemError, ModelicaSystemRunner, OMSessionRunner
+from scipy.io.matlab import MatReadError, loadmat
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.schema import unknown
@@ -47,7 +48,10 @@ def execute(
         version=version, timeout=TIMEOUT_S + TIMEOUT_S_PER_STEP * steps, cmd_prefix=ONE_CORE
     )
     model = ModelicaSystemRunner(work_directory=executable.parent, session=session)
-    model.setup(executable.name, variable_filter="|".join(map(re.escape, variables)))
+    try:
+        model.setup(executable.name, variable_filter="|".join(map(re.escape, variables)))
+    except (ModelicaSystemError, SyntaxError):  # the latter is from its XML file
+        raise BearingtwinError(f"{executable} does not run; delete its folder to compile it again") from None
     _set_parameters(model, parameters)
     model.setSimulationOptions(stopTime=repr(steps * step_s), stepSize=repr(step_s), **options)
     with tempfile.TemporaryDirectory(prefix="bearingtwin-") as scratch:
@@ -90,9 +94,12 @@ def _reason(error: Exception) -> str:
 
 def read_result(path: Path, variables: Sequence[str]) -> Trajectories:
     """Read variables from an OpenModelica result file, where `dataInfo` says which row holds which name."""
-    from scipy.io import loadmat
-
-    file = loadmat(path, chars_as_strings=False)
+    try:
+        file = loadmat(path, chars_as_strings=False)
+    except (OSError, ValueError, MatReadError):
+        raise BearingtwinError(
+            f"the solver's result is cut short; is {tempfile.gettempdir()} full?"
+        ) from None
     names = ["".join(letters).rstrip("\0 ") for letters in file["name"].T]
     trajectories = {}
     for name in variables:

@@ -52,8 +52,7 @@ def measure(
 
 def _lowpass(ratio: Floats, damping_ratio: float = 0.5**0.5) -> Response:
     """A second-order lag at frequencies given as multiples of its own."""
-    response: Response = 1 / (1 - ratio**2 + 2j * damping_ratio * ratio)
-    return response
+    return np.asarray(1 / (1 - ratio**2 + 2j * damping_ratio * ratio), np.complex128)
 
 
 def _sensor_path(hertz: Floats, measurement: Measurement, random: np.random.Generator) -> Response:
@@ -77,6 +76,7 @@ def _shaft_tones(shaft_rad: Floats, random: np.random.Generator) -> Floats:
     orders = np.arange(1, SHAFT_HARMONICS + 1)
     amplitudes = (random.standard_normal(len(orders)) + 1j * random.standard_normal(len(orders))) / orders
     amplitudes /= np.sqrt(np.sum(np.abs(amplitudes) ** 2) / 2)
+    amplitudes[orders * np.diff(shaft_rad).max() >= np.pi] = 0  # These would alias.
     turn = np.exp(1j * shaft_rad)
     tones: Floats = (turn * np.polyval(amplitudes[::-1], turn)).real
     return tones

@@ -73,6 +73,8 @@ def _bench(bench: Bench) -> Overrides:
         "drive.controller.integralTime": bench.speed_integral_time_s,
         "drive.motor.inertia": bench.motor_inertia_kg_m2,
         "drive.shaft.stiffness": bench.shaft_stiffness_nm_per_rad,
+        "drive.shaft.damping": bench.shaft_damping_nms_per_rad,
+        "drive.shaft.inertia": bench.shaft_inertia_kg_m2,
         "loader.controller.gain": bench.force_gain_per_n,
         "loader.controller.integralTime": bench.force_integral_time_s,
     }

@@ -19,7 +19,7 @@ class Defect(Settings):
 
     location: Location = "outer"
     width_mm: float = Field(default=0.36, ge=0.02, le=50)
-    depth_mm: float = Field(default=0.28, gt=0, le=50)
+    depth_mm: float = Field(default=0.28, ge=1e-5, le=50)
     position_deg: float = Field(default=0.0, ge=-360, le=360)
     shape: Annotated[str, AfterValidator(known_shape)] = "rectangle"
     edge_mm: float = Field(default=0.1, ge=0.01, le=50)
@@ -38,7 +38,7 @@ class Dynamics(Settings):
 
     resonance_hz: float = Field(default=3000.0, ge=200, le=50_000)
     damping_ratio: float = Field(default=0.05, ge=0.002, le=1)
-    clearance_um: float = Field(default=1.0, ge=-50, le=500)
+    clearance_um: float = Field(default=-5.0, ge=-50, le=500)
     hertz_stiffness_n_per_m1_5: float = Field(default=1.89e10, ge=1e8, le=1e12)
     shaft_mass_kg: float = Field(default=1.2638, ge=0.01, le=1e4)
     shaft_stiffness_n_per_m: float = Field(default=4.24e4, ge=0, le=1e11)
@@ -56,6 +56,8 @@ class Bench(Settings):
     speed_integral_time_s: float = Field(default=0.025, ge=1e-3, le=100)
     motor_inertia_kg_m2: float = Field(default=0.01, ge=1e-4, le=100)
     shaft_stiffness_nm_per_rad: float = Field(default=2000.0, ge=1, le=1e5)
+    shaft_damping_nms_per_rad: float = Field(default=0.2, ge=0, le=100)
+    shaft_inertia_kg_m2: float = Field(default=0.002, ge=1e-5, le=100)
     force_gain_per_n: float = Field(default=3e-4, gt=0, le=1)
     force_integral_time_s: float = Field(default=0.12, ge=1e-3, le=100)
 
@@ -81,7 +83,7 @@ class Solver(Settings):
 
     method: Literal["rungekutta", "dassl"] = "rungekutta"
     rate_hz: float | None = Field(default=None, ge=1000, le=1e7)
-    tolerance: float = Field(default=1e-8, ge=1e-13, le=1e-2)
+    tolerance: float = Field(default=1e-6, ge=1e-13, le=1e-2)
     settle_s: float = Field(default=0.1, ge=0, le=10)
 
 

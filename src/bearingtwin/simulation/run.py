@@ -9,7 +9,7 @@ import numpy as np
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.simulation.compiler import compiled
+from bearingtwin.simulation.compiler import MODEL, compiled
 from bearingtwin.simulation.executable import SolverError, Trajectories, execute
 from bearingtwin.simulation.measurement import measure
 from bearingtwin.simulation.overrides import RAD_PER_S_PER_RPM, overrides
@@ -18,6 +18,13 @@ from bearingtwin.simulation.stepping import STANDARD_GRAVITY, steps_per_sample
 from bearingtwin.simulation.toolchain import openmodelica
 
 MAX_STEPS = 20_000_000
+
+# The settings to name when a component of the model reports that it has diverged.
+SUSPECTS = {
+    "bearing": "load_n, dynamics.hertz_stiffness_n_per_m1_5 and solver.rate_hz",
+    "drive.controller": "bench.speed_gain_v_s_per_rad and bench.speed_integral_time_s",
+    "loader.controller": "bench.force_gain_per_n and bench.force_integral_time_s",
+}
 
 # Simulated past the recording's end, for the anti-aliasing filter to read.
 TAIL_SAMPLES = 64
@@ -67,13 +74,17 @@ def integrate(simulation: Simulation, variables: Sequence[str], omc: str | None 
     if steps > MAX_STEPS:
         raise BearingtwinError(
             f"seconds: {simulation.seconds:g} s at {1 / step_s:,.0f} solver steps a second is past the "
-            f"limit of {MAX_STEPS:,} steps; shorten the run"
+            f"limit of {MAX_STEPS:,} steps; shorten the run, or check rpm, edge_mm and the dynamics"
         )
     options = {"solver": solver.method, "tolerance": repr(solver.tolerance)}
     flags = {"maxStepSize": repr(step_s)} if solver.method == "dassl" else {}
     executable, version = compiled(simulation.structure, omc), openmodelica(omc).version
     try:
-        raw = execute(executable, version, overrides(simulation), variables, step_s, steps, options, flags)
+        return execute(executable, version, overrides(simulation), variables, step_s, steps, options, flags)
     except SolverError as error:
-        raise BearingtwinError(f"simulation {simulation.key} failed: {error}") from None
-    return raw
+        component, _, reason = str(error).removeprefix(f"{MODEL}.").partition(": ")
+        if component in SUSPECTS:
+            raise BearingtwinError(f"the run diverged: {reason}; check {SUSPECTS[component]}") from None
+        raise BearingtwinError(
+            f"the solver failed: {error}; check solver.method and solver.rate_hz"
+        ) from None

@@ -4,7 +4,9 @@ The constants come from comparing runs with converged ones (`benchmarks/simulati
 """
 
 import math
+from typing import NamedTuple
 
+from bearingtwin.errors import BearingtwinError
 from bearingtwin.simulation.overrides import RAD_PER_S_PER_RPM
 from bearingtwin.simulation.parameters import Defect, Simulation
 from bearingtwin.simulation.profiles import extremes
@@ -19,45 +21,64 @@ STEPS_PER_WIDTH, STEPS_PER_EDGE = 4.5, 1.5
 # A Runge-Kutta step h errs in phase by (ωh)⁴/120 a radian, and a mode rings for about 1/ζ radians.
 # So the waveform error depends on (ωh)⁴/ζ, and is about 1 % at this value.
 PHASE_BUDGET = 1.6
-LEAST_DAMPING_RATIO = 0.002
+DAMPING_RATIOS = (0.002, 0.1)  # outside these, the nearer one stands in
+
+# The method is unstable from ωh = 2.8, and a contact can then chatter without ever diverging.
+STABLE_RAD_PER_STEP = 2.5
+
+
+class Mode(NamedTuple):
+    rad_per_s: float
+    damping_ratio: float
+
+    @property
+    def stable_rate_hz(self) -> float:
+        """The faster root of an overdamped mode lies near 2ζω."""
+        return self.rad_per_s * max(1, 2 * self.damping_ratio) / STABLE_RAD_PER_STEP
+
+    @property
+    def accurate_rate_hz(self) -> float:
+        low, high = DAMPING_RATIOS
+        rad_per_step = math.pow(PHASE_BUDGET * min(high, max(low, self.damping_ratio)), 1 / 4)
+        return self.stable_rate_hz * STABLE_RAD_PER_STEP / rad_per_step
 
 
 def steps_per_sample(simulation: Simulation) -> int:
     """Solver steps for each sample of the recording."""
-    rate_hz = simulation.solver.rate_hz or max(
-        *_mode_rates_hz(simulation), *(_defect_rate_hz(simulation, defect) for defect in simulation.defects)
+    solver, modes = simulation.solver, _modes(simulation)
+    rate_hz = solver.rate_hz or max(
+        *(mode.accurate_rate_hz for mode in modes),
+        *(_defect_rate_hz(simulation, defect) for defect in simulation.defects),
     )
-    return math.ceil(rate_hz / simulation.sample_rate_hz - 1e-9)
+    steps = math.ceil(rate_hz / simulation.sample_rate_hz - 1e-9)
+    stable_hz = max(mode.stable_rate_hz for mode in modes)
+    if solver.method == "rungekutta" and steps * simulation.sample_rate_hz < stable_hz:
+        raise BearingtwinError(
+            f"solver.rate_hz: the run would diverge at {rate_hz:g}; "
+            f"leave it unset, or give more than {math.ceil(stable_hz)}"
+        )
+    return steps
 
 
-def _mode_rates_hz(simulation: Simulation) -> list[float]:
-    """The step rates that the resonator, the shaft on the balls, the housing and the drive each need."""
-    body, balls = simulation.dynamics, simulation.bearing.balls
+def _modes(simulation: Simulation) -> list[Mode]:
+    """Estimates for the resonator, the shaft on the balls, the housing and the twist of the drive."""
+    body = simulation.dynamics
     shaft_kg, housing_kg = body.shaft_mass_kg, body.housing_mass_kg
-    preload_m = max(0, -body.clearance_um / 1e6)
-    loaded_m = _deformation_m(simulation, max(extremes(simulation.load_n)))
-    ball_stiffness = 1.5 * body.hertz_stiffness_n_per_m1_5 * math.sqrt(loaded_m)
-    stiffness = ball_stiffness * balls / (2 if preload_m else PEAK_SHARE)
+    loaded_m, preload_m = _deformations_m(simulation, max(extremes(simulation.load_n)))
+    per_ball = max(math.sqrt(loaded_m) / PEAK_SHARE, math.sqrt(preload_m) / 2)
+    stiffness = 1.5 * body.hertz_stiffness_n_per_m1_5 * simulation.bearing.balls * per_ball
     contact = math.sqrt(stiffness * (1 / shaft_kg + 1 / housing_kg) + body.shaft_stiffness_n_per_m / shaft_kg)
     housing = math.sqrt(body.housing_stiffness_n_per_m / housing_kg)
-    shaft_decay, housing_decay = (
-        body.shaft_damping_ns_per_m / shaft_kg,
-        body.housing_damping_ns_per_m / housing_kg,
-    )
-    rates_hz = [
-        _ringing_rate_hz(2 * math.pi * body.resonance_hz, body.damping_ratio),
-        _ringing_rate_hz(contact, shaft_decay / (2 * contact) * housing_kg / (shaft_kg + housing_kg)),
-        _ringing_rate_hz(housing, housing_decay / (2 * housing)),
-        2 * (shaft_decay + housing_decay),
+    modes = [
+        Mode(2 * math.pi * body.resonance_hz, body.damping_ratio),
+        Mode(contact, body.shaft_damping_ns_per_m / (2 * shaft_kg * contact)),
+        Mode(housing, body.housing_damping_ns_per_m / (2 * housing_kg * housing)),
     ]
-    if simulation.bench is not None:
-        inertia = min(simulation.bench.motor_inertia_kg_m2, 2e-3)  # the latter is DrivingSystem.Shaft's
-        rates_hz.append(2 * math.sqrt(simulation.bench.shaft_stiffness_nm_per_rad / inertia))
-    return rates_hz
-
-
-def _ringing_rate_hz(rad_per_s: float, damping_ratio: float) -> float:
-    return float(rad_per_s / (PHASE_BUDGET * min(0.1, max(damping_ratio, LEAST_DAMPING_RATIO))) ** 0.25)
+    if bench := simulation.bench:
+        per_inertia = 1 / bench.motor_inertia_kg_m2 + 1 / bench.shaft_inertia_kg_m2
+        twist = math.sqrt(bench.shaft_stiffness_nm_per_rad * per_inertia)
+        modes.append(Mode(twist, bench.shaft_damping_nms_per_rad * per_inertia / (2 * twist)))
+    return modes
 
 
 def _defect_rate_hz(simulation: Simulation, defect: Defect) -> float:
@@ -71,14 +92,14 @@ def _defect_rate_hz(simulation: Simulation, defect: Defect) -> float:
     widths_per_s = rad_per_s / simulation.span_rad(defect)
     # A ball that drops further than it was squeezed comes free within a part of the edge.
     drop_m = min(defect.depth_mm, defect.width_mm**2 / (4 * bearing.ball_diameter_mm)) / 1e3
-    felt = min(1, math.sqrt(_deformation_m(simulation, min(extremes(simulation.load_n))) / drop_m))
+    felt = min(1, math.sqrt(max(_deformations_m(simulation, min(extremes(simulation.load_n)))) / drop_m))
     edges_per_width = max(1, defect.width_mm / defect.edge_mm) / felt
     return widths_per_s * max(STEPS_PER_WIDTH, STEPS_PER_EDGE * edges_per_width)
 
 
-def _deformation_m(simulation: Simulation, load_n: float) -> float:
-    """Roughly that of the most loaded ball."""
+def _deformations_m(simulation: Simulation, load_n: float) -> tuple[float, float]:
+    """Of the most loaded ball: under the load alone, and under the preload alone."""
     body, bearing = simulation.dynamics, simulation.bearing
     radial_n = PEAK_SHARE * (load_n + body.shaft_mass_kg * STANDARD_GRAVITY) / bearing.balls
     normal_n = radial_n / math.cos(math.radians(bearing.contact_angle_deg))
-    return float((normal_n / body.hertz_stiffness_n_per_m1_5) ** (2 / 3) + max(0, -body.clearance_um / 1e6))
+    return math.pow(normal_n / body.hertz_stiffness_n_per_m1_5, 2 / 3), max(0, -body.clearance_um / 1e6)

@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bearingtwin.errors import BearingtwinError
-from bearingtwin.schema import Settings, unknown
+from bearingtwin.schema import Settings
 from bearingtwin.seeding import digest
-from bearingtwin.simulation.parameters import Bench, Defect, Location, Simulation
+from bearingtwin.simulation.changes import changed
+from bearingtwin.simulation.parameters import Defect, Location, Simulation
 
 MAX_POINTS = 100_000
 
-Fault = Literal["healthy"] | Location
+Fault = Literal["healthy", Location]
 Values = Annotated[tuple[Any, ...], Field(min_length=1)]
 
 
@@ -57,7 +57,7 @@ class Sweep(Settings):
     """
 
     base: Simulation = Field(default_factory=Simulation)
-    faults: Annotated[tuple[Literal["healthy", Location], ...], Field(min_length=1)] | None = None
+    faults: Annotated[tuple[Fault, ...], Field(min_length=1)] | None = None
     grid: dict[str, Values] = Field(default_factory=dict)
     samples: int = Field(default=1, ge=1)
     ranges: dict[str, Range] = Field(default_factory=dict)
@@ -89,7 +89,7 @@ class Sweep(Settings):
                     for name, spread in ranges.items()
                 }
                 seed = _bits(self.seed, anchor, sample, repr(sorted(drawn.items())))
-                points.append(_changed(settings, drawn | {"seed": seed}, "ranges"))
+                points.append(changed(settings, drawn | {"seed": seed}, "ranges"))
         return points
 
     def _grid_points(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Range]]]:
@@ -99,12 +99,10 @@ class Sweep(Settings):
             base = self._base_for(fault)
             grid, ranges = _applicable(self.grid, fault), _applicable(self.ranges, fault)
             for index, values in enumerate(itertools.product(*grid.values())):
-                point = _changed(base, dict(zip(grid, values, strict=True)), "grid")
+                point = changed(base, dict(zip(grid, values, strict=True)), "grid")
                 key, settings = point.key, point.model_dump()
-                if index == 0:  # An impossible limit is refused now, not when a later sample comes near it.
-                    for name, spread in ranges.items():
-                        for limit in spread.limits:
-                            _changed(settings, {name: limit}, "ranges")
+                if index == 0:
+                    _check_limits(settings, ranges)
                 if key not in seen:
                     seen.add(key)
                     yield key, settings, ranges
@@ -123,35 +121,14 @@ def _applicable(named: dict[str, Any], fault: Fault | None) -> dict[str, Any]:
     }
 
 
+def _check_limits(settings: dict[str, Any], ranges: dict[str, Range]) -> None:
+    """Refuse an impossible limit now, and not only when a later sample comes near it."""
+    medians = {name: spread.quantile(0.5) for name, spread in ranges.items()}
+    for name, spread in ranges.items():
+        for limit in spread.limits:
+            changed(settings, medians | {name: limit}, "ranges")
+
+
 def _bits(*parts: object) -> int:
     """A random number of 52 bits, which a float holds exactly."""
     return int(digest(*parts)[:13], 16)
-
-
-def _changed(settings: dict[str, Any], changes: dict[str, Any], origin: str) -> Simulation:
-    for name in sorted(changes):  # A whole group comes before the settings within it.
-        path = name.split(".")
-        path[:1] = ["defects", "0"] if path[0] == "defect" else path[:1]
-        if path[0] == "bench" and len(path) > 1 and settings["bench"] is None:
-            settings = settings | {"bench": Bench().model_dump()}
-        try:
-            settings = _replaced(settings, path, changes[name])
-        except LookupError as error:
-            raise BearingtwinError(f"{origin}: {name}: {error.args[0]}") from None
-    return Simulation.checked(settings, origin)
-
-
-def _replaced(group: Any, path: list[str], value: Any) -> Any:
-    """A copy of nested settings with one value replaced. Validation refuses names that are unknown."""
-    if not path:
-        return value
-    name, *rest = path
-    if isinstance(group, dict):
-        if rest and name not in group:
-            raise LookupError(unknown("group of settings", name, list(group)))
-        return group | {name: _replaced(group.get(name), rest, value)}
-    if not isinstance(group, list | tuple):
-        raise LookupError(f"{group!r:.40} is a single value, with no setting {name!r}")
-    if name not in map(str, range(len(group))):
-        raise LookupError(f"there is no defect {name!r}; they count from 0, and base has {len(group)}")
-    return [_replaced(item, rest, value) if str(at) == name else item for at, item in enumerate(group)]

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Coroutine
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +27,7 @@ class Toolchain:
         variables = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
         for compiler in folder.glob("*-conda-*-cc"):
             variables["CC"] = compiler.name
+            variables.pop("OPENMODELICAHOME", None)  # It would point this omc at another's runtime.
         return variables
 
 
@@ -54,15 +56,10 @@ def _users_own(omc: str) -> Toolchain:
 
 
 def _install(prefix: Path) -> None:
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
     print(f"Installing OpenModelica {VERSION} from conda-forge into {prefix} (once)", file=sys.stderr)
     downloads = prefix.with_name(f"{prefix.name}.downloads")
     try:
-        # A thread of its own lets this work under a running event loop too, as in a notebook.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, _fetch(prefix, downloads)).result()
+        _complete(_fetch(prefix, downloads))
     except Exception as error:  # rattler's errors share no base class
         reason = str(error).strip().splitlines()[0][:300] if str(error).strip() else type(error).__name__
         raise BearingtwinError(
@@ -71,6 +68,20 @@ def _install(prefix: Path) -> None:
         ) from None
     shutil.rmtree(downloads, ignore_errors=True)
     print("OpenModelica is installed", file=sys.stderr)
+
+
+def _complete(task: Coroutine[None, None, None]) -> None:
+    """Run a coroutine to its end. Under a running event loop, as in a notebook, that takes a thread."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        asyncio.run(task)
+    else:
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, task).result()
 
 
 async def _fetch(prefix: Path, downloads: Path) -> None:

@@ -17,13 +17,16 @@ model DoF "Shaft, housing and resonator: the five degrees of freedom of Eq. 1"
   input Units.Force fx "Horizontal force of the balls on the outer ring";
   input Units.Force fy "Vertical force of the balls on the outer ring";
 
-  Units.Length xs(start = 0, fixed = true), ys "Shaft";
-  Units.Length xp(start = 0, fixed = true), yp "Housing";
-  Units.Length yb "Resonator";
-  Units.Velocity vxs(start = 0, fixed = true), vys(start = 0, fixed = true);
-  Units.Velocity vxp(start = 0, fixed = true), vyp(start = 0, fixed = true);
-  Units.Velocity vyb(start = 0, fixed = true);
+  Displacement xs(fixed = true) "Of the shaft, horizontal";
+  Displacement ys "Of the shaft, upwards";
+  Displacement xp(fixed = true) "Of the housing, horizontal";
+  Displacement yp "Of the housing, upwards";
+  Displacement yb "Of the resonator, upwards";
+  Rate vxs, vys, vxp, vyp, vyb "Their rates of change, which start at zero";
 protected
+  // The nominal values let a variable-step solver judge errors on the scale of a micrometre.
+  type Displacement = Units.Length(start = 0, nominal = 1e-6);
+  type Rate = Units.Velocity(start = 0, fixed = true, nominal = 1e-2);
   Units.Force resonatorForce "Pull of the resonator on the housing, upwards";
 initial equation
   yp = -(load + (m_s + m_p + m_R)*gravity)/K_p;

@@ -4,7 +4,7 @@ partial model PartialBearing "The equations of every test bearing, healthy or no
   parameter Geometry geometry;
   parameter Slip slip;
   parameter Real K_b(min = 0) = 1.89e10 "Hertz stiffness of one ball between both races, in N/m^1.5";
-  parameter Units.Length clearance = 1e-6 "Gap between a centred ball and the races; negative for preload";
+  parameter Units.Length clearance = -5e-6 "Gap between a centred ball and the races; negative for preload";
   parameter Units.Angle cageStart = 0 "Angle of the first ball when the shaft's angle is zero, phi_0";
   parameter Units.Ratio friction(min = 0) = 0.0015 "Friction force on the pitch circle, per unit of load";
 
@@ -33,7 +33,7 @@ protected
 initial equation
   assert(geometry.ballDiameter <= geometry.pitchDiameter*sin(pi/geometry.nBalls),
     "geometry: nBalls balls of ballDiameter do not fit on pitchDiameter");
-  // Starting near the static deflection keeps the transient short.
+  // Starting near the static deflection of a bearing with no preload keeps the transient short.
   body.ys = body.yp - max(clearance, 0)
     - (stribeck*max(0, loading.f + body.m_s*gravity)/(geometry.nBalls*K_b*cosContact))^(2/3)/cosContact;
 equation
@@ -45,4 +45,6 @@ equation
   shaft.tau = friction*loading.f*geometry.pitchDiameter/2;
   acceleration = der(body.vyb);
   horizontalAcceleration = der(body.vxp);
+  assert(abs(body.ys - body.yp) < abs(clearance) + geometry.ballDiameter/20,
+    getInstanceName() + ": the balls are squeezed far beyond their elastic range");
 end PartialBearing;
