@@ -2,9 +2,12 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from bearingtwin.seeding import digest
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -27,3 +30,9 @@ def whole_file(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def slug(text: str) -> str:
+    """A file name for any text. Different texts get different names."""
+    safe = re.sub(r"[^\w.+-]|^[.-]", "_", text, flags=re.ASCII)[:120]
+    return safe if safe == text else f"{safe}-{digest(text)[:8]}"

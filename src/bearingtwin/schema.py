@@ -1,9 +1,9 @@
 """The base of all settings, and the wording of their errors."""
 
 import difflib
-from typing import Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from bearingtwin.errors import BearingtwinError
 
@@ -48,3 +48,19 @@ def _describe(fault: Any) -> str:
     else:
         problem = f"{fault['msg']}, not {fault['input']!r:.60}"
     return f"{setting}: {problem}" if setting else problem
+
+
+def _distinct(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    for value in values:
+        if values.count(value) > 1:
+            raise ValueError(f"{value!r} is listed twice")
+    return values
+
+
+def _listed(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+T = TypeVar("T")
+# One value, or a list of different ones.
+Several = Annotated[tuple[T, ...], BeforeValidator(_listed), AfterValidator(_distinct)]

@@ -8,7 +8,7 @@ from importlib import import_module
 from bearingtwin.errors import BearingtwinError
 
 # Each names a module here with `configure(parser)` and `execute(arguments) -> int`.
-COMMANDS = ("simulate",)
+COMMANDS = ("run", "simulate")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,7 +23,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         subparser.set_defaults(execute=command.execute)
         command.configure(subparser)
-    arguments = parser.parse_args(argv)
+    arguments, others = parser.parse_known_args(argv)
+    if others and "others" not in arguments:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    arguments.others = others
     try:
         return int(arguments.execute(arguments))
     except (BearingtwinError, OSError) as error:

@@ -1,0 +1,54 @@
+"""bearingtwin: recordings and simulations -> segments -> features -> training -> tables and plots."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "rules/common.smk"
+include: "rules/recordings.smk"
+include: "rules/simulation.smk"
+include: "rules/segments.smk"
+include: "rules/training.smk"
+include: "rules/results.smk"
+
+
+rule demo:
+    """Both studies, small, on simulated rigs alone."""
+    default_target: True
+    input:
+        outputs("demo"),
+
+
+rule quick:
+    """Both studies, small, on real recordings."""
+    input:
+        outputs("quick"),
+
+
+rule cross_rig:
+    """The DDATN paper in full."""
+    input:
+        outputs("cross_rig"),
+
+
+rule sim_to_real:
+    """The Modelica paper in full."""
+    input:
+        outputs("sim_to_real"),
+
+
+rule paper:
+    """Both papers in full."""
+    input:
+        outputs("paper"),
+
+
+rule validate:
+    """Simulated signals beside measured ones."""
+    input:
+        "results/validation/figure5.png",
+
+
+onsuccess:
+    logger.info(closing_words(workflow.dag_settings.targets, Path.cwd()))

@@ -1,0 +1,153 @@
+# Every setting of bearingtwin, at its default. docs/config.md says how to change them: a config.yaml of your
+# own, in the work folder or given with --configfile, needs only the settings that differ.
+
+version: 1 # of this file's format
+
+omc: null # your own OpenModelica compiler; null installs one from conda-forge on first need
+device: auto # where to train: cpu, cuda, or auto for CUDA where it is present
+
+# Sweeps of the virtual test bench. Each is a rig that any study can name. docs/simulator.md lists the settings.
+simulated_rigs:
+  # The twin of CWRU's drive end. What is not known of that rig is drawn anew for each simulation.
+  cwru_twin:
+    base: {bearing: 6205, seconds: 2}
+    faults: [healthy, inner, outer, ball]
+    grid:
+      rpm: [1772, 1750, 1730]
+      defect.width_mm: [0.36, 0.53] # 0.014 and 0.021 in
+    samples: 6 # for each fault and grid point
+    ranges: &unknowns
+      load_n: {log_uniform: [300, 1500]}
+      dynamics.resonance_hz: {uniform: [2000, 4500]}
+      dynamics.damping_ratio: {log_uniform: [0.02, 0.1]}
+      measurement.transmission: {log_uniform: [0.1, 0.6]}
+      measurement.path_ripple_db: {uniform: [0, 6]}
+      slip.cage_percent: {uniform: [0, 0.3]}
+
+  # The demo's rigs. The first two stand in for measured ones, and the third is the twin of the first.
+  demo_source:
+    base: {bearing: 6205, rpm: 1750, seconds: 6, defects: [{width_mm: 0.53}], dynamics: {resonance_hz: 3300}}
+    faults: [healthy, inner, outer, ball]
+  demo_target:
+    base:
+      bearing: {balls: 8, ball_diameter_mm: 7.9, pitch_diameter_mm: 34.5}
+      load_n: 700
+      seconds: 6
+      defects: [{width_mm: 0.55}]
+      dynamics: {resonance_hz: 2100, damping_ratio: 0.07}
+      measurement: {path_ripple_db: 4}
+    faults: [healthy, inner, outer]
+    grid: {rpm: [1000, 1400]}
+  demo_twin:
+    base: {bearing: 6205, rpm: 1750, seconds: 2, defects: [{width_mm: 0.53}]}
+    faults: [healthy, inner, outer, ball]
+    samples: 3
+    ranges: *unknowns
+
+  # The four states at CWRU's speed without load, for the `validate` target.
+  four_states:
+    base: {bearing: 6205, rpm: 1797, seconds: 5, defects: [{width_mm: 0.53}]}
+    faults: [healthy, inner, outer, ball]
+
+# Liao et al.: train on a labelled rig, adapt to an unlabelled one.
+cross_rig:
+  classes: [healthy, inner, outer]
+  # Each entry gives a task from every condition of its source to every other condition of its target.
+  # A rig is cwru, uestc, hit or one of simulated_rigs. Conditions are fault_size, load (hp for CWRU) and rpm.
+  tasks:
+    - source: {rig: cwru, fault_size: [0.007 in, 0.014 in, 0.021 in], load: [1, 2, 3]}
+      target: {rig: uestc, rpm: [800, 1000, 1200, 1400]}
+  windows:
+    samples: 2048
+    sample_rate_hz: 12000 # every recording is resampled to this
+    train_share: 0.5 # the first part of each recording trains, and the rest tests
+  source_windows_per_class: 100
+  target_windows_per_class: 50 # as many to adapt to, and as many to test on
+  methods: [source_only, ddc, ftnn, dtn, iwc, iwcm, ddatn]
+  seeds: 10 # runs of each task and method, with seeds 0, 1, ...
+  training:
+    network: envelope
+    steps: 200
+    batch_size: 32 # from each domain
+    learning_rate: 0.001 # of Adam
+  adaptation:
+    trade_off: 1.0 # λ
+    warm_up_steps: 40 # trained on the source's labels alone, so that soft labels mean something
+    bandwidths: [0.25, 0.5, 1, 2, 4] # of the Gaussian kernels, times the batch's mean squared distance
+  tsne_tasks: [33, 36] # task numbers, or `all`; a number past the last task stands for the last
+
+# Ruan et al.: train a LeNet on real, simulated and mixed samples, and test it on real ones.
+sim_to_real:
+  data_sets:
+    - real: {rig: cwru, fault_size: 0.014 in, load: [1, 2, 3]}
+      simulated: {rig: cwru_twin, fault_size: 0.36 mm}
+    - real: {rig: cwru, fault_size: 0.021 in, load: [1, 2, 3]}
+      simulated: {rig: cwru_twin, fault_size: 0.53 mm}
+  windows: {samples: 4096, sample_rate_hz: 12000, train_share: 0.5}
+  # The test set, and each pool that training samples are drawn from (Table 4).
+  samples_per_class: {healthy: 409, ball: 197, inner: 197, outer: 197}
+  spectrum: envelope # the features' amplitudes come from this one: envelope or raw
+  # Numbers of training samples. Each case trains every combination of its lists; null leaves a case out.
+  cases:
+    a: {real: [25, 50, 75, 100, 150, 250, 500, 1000]}
+    b: {simulated: [25, 50, 75, 100, 150, 250, 500, 1000]}
+    noise: {noise: [25, 50, 75, 100, 150, 250, 500, 1000]}
+    c: {real: [25, 50, 75, 100, 150, 250, 500], simulated: [50, 150, 500]}
+    d: {real: [25, 50, 75], simulated: [25, 50, 75, 100, 150, 250, 500]}
+    across_sizes: {other: [500], simulated: [0, 500]} # `other` is real samples of another data set
+  seeds: 20
+  training:
+    steps: 150
+    batch_size: 110
+    learning_rate: 0.0006
+  lenet: # Table 1
+    first_kernel: 5
+    second_kernel: 3
+    first_filters: 128
+    second_filters: 256
+    dense_units: 512
+    drop_rate: 0.55
+
+# The rigs that `validate` draws side by side, one recording of each state.
+validation:
+  simulated: {rig: four_states}
+  measured: {rig: cwru, fault_size: 0.021 in, load: 0}
+
+plots:
+  class_colours: {healthy: "#0072B2", inner: "#D55E00", outer: "#009E73", ball: "#CC79A7"}
+  dpi: 150
+
+# The two small targets. Each is laid over the `cross_rig` and `sim_to_real` sections above.
+demo:
+  cross_rig:
+    tasks:
+      - source: {rig: demo_source}
+        target: {rig: demo_target, rpm: [1000, 1400]}
+    seeds: 2
+    tsne_tasks: [2]
+  sim_to_real:
+    data_sets:
+      - real: {rig: demo_source}
+        simulated: {rig: demo_twin}
+    cases: &few_cases
+      a: {real: [25, 100]}
+      b: {simulated: [25, 150]}
+      noise: {noise: [25, 150]}
+      c: {real: [25, 100], simulated: [150]}
+      d: {real: [25], simulated: [25, 150]}
+      across_sizes: null
+    seeds: 2
+
+quick:
+  cross_rig:
+    tasks:
+      - source: {rig: cwru, fault_size: [0.007 in, 0.014 in, 0.021 in], load: 3}
+        target: {rig: uestc, rpm: [800, 1400]}
+    seeds: 2
+    tsne_tasks: [6]
+  sim_to_real:
+    data_sets:
+      - real: {rig: cwru, fault_size: 0.021 in, load: 3}
+        simulated: {rig: cwru_twin, fault_size: 0.53 mm, rpm: 1730}
+    cases: *few_cases
+    seeds: 2

@@ -1,0 +1,51 @@
+"""Loads the config, and lets each rule ask the plan for its job."""
+
+from pathlib import Path
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.workflow.config import load_config
+from bearingtwin.workflow.lock import hold_work_folder
+from bearingtwin.workflow.plan import Plan
+from bearingtwin.workflow.targets import STUDIES, built_by, closing_words
+
+ENVIRONMENT = "../envs/bearingtwin.yaml"
+WORK = "work/{study}/{scale}"
+RESULTS = "results/{study}/{scale}"
+LOGS = "logs/{study}/{scale}"
+
+try:
+    if workflow.is_main_process and not workflow.output_settings.dryrun:
+        hold_work_folder(Path.cwd(), stale=Path(".snakemake", "locks"))
+    plan = Plan(load_config([*Path().glob("config.yaml"), *map(Path, workflow.overwrite_configfiles)], config))
+except BearingtwinError as error:
+    raise WorkflowError(error) from None
+
+
+wildcard_constraints:
+    study="|".join(STUDIES),
+    scale="demo|quick|full",
+    method=r"\w+?",
+    seed=r"0|[1-9]\d*",
+    block="[^/]+",
+    task="[^/]+",
+
+
+def outputs(target):
+    return lambda wildcards: plan.outputs(target)
+
+
+def inputs(step):
+    return lambda wildcards: [str(path) for path in plan.job(step, wildcards).inputs]
+
+
+def arguments(step):
+    return lambda wildcards: plan.job(step, wildcards).arguments
+
+
+def versions(step):
+    return lambda wildcards: plan.job(step, wildcards).versions
+
+
+def latest_runs(wildcards):
+    scale = dict(built_by(workflow.dag_settings.targets)).get(wildcards.study, "full")
+    return f"results/{wildcards.study}/{scale}/runs.parquet"

@@ -1,0 +1,121 @@
+rule collect:
+    """Join the scores of all jobs."""
+    input:
+        inputs("collect"),
+    output:
+        runs=f"{RESULTS}/runs.parquet",
+        predictions=f"{RESULTS}/predictions.parquet",
+        curves=f"{RESULTS}/curves.parquet",
+    log:
+        f"{LOGS}/collect.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        arguments=arguments("collect"),
+        versions=versions("collect"),
+    script:
+        "../scripts/collect.py"
+
+
+rule latest:
+    """Copy the runs of the scale that was asked for last to the study's own folder."""
+    input:
+        latest_runs,
+    output:
+        "results/{study}/runs.parquet",
+    log:
+        "logs/{study}/latest.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        "cp {input:q} {output:q} 2>{log:q}"
+
+
+rule tables:
+    """A study's summary and other tables."""
+    input:
+        inputs("tables"),
+    output:
+        f"{RESULTS}/summary.md",
+        f"{RESULTS}/summary.csv",
+        directory(f"{RESULTS}/tables"),
+    log:
+        f"{LOGS}/tables.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        arguments=arguments("tables"),
+        versions=versions("tables"),
+    script:
+        "../scripts/tables.py"
+
+
+rule figures:
+    """A study's figures."""
+    input:
+        inputs("figures"),
+    output:
+        directory(f"{RESULTS}/figures"),
+    log:
+        f"{LOGS}/figures.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        arguments=arguments("figures"),
+        versions=versions("figures"),
+    script:
+        "../scripts/figures.py"
+
+
+rule embed:
+    """Map a run's features to two dimensions."""
+    input:
+        inputs("embed"),
+    output:
+        f"{WORK}/embeddings/{{task}}/{{method}}_seed_{{seed}}.parquet",
+    log:
+        f"{LOGS}/embed/{{task}}/{{method}}_seed_{{seed}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        arguments=arguments("embed"),
+        versions=versions("embed"),
+    script:
+        "../scripts/embed.py"
+
+
+rule tsne:
+    """Draw an embedding: colour is the class, and marker the domain."""
+    input:
+        inputs("tsne"),
+    output:
+        multiext(f"{RESULTS}/tsne/{{task}}/{{method}}_seed_{{seed}}", ".png", ".pdf"),
+    log:
+        f"{LOGS}/tsne/{{task}}/{{method}}_seed_{{seed}}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        arguments=arguments("tsne"),
+        versions=versions("tsne"),
+    script:
+        "../scripts/tsne.py"

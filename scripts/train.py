@@ -1,0 +1,12 @@
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bearingtwin.workflow.jobs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    study = import_module(f"bearingtwin.studies.{snakemake.wildcards.study}.training")
+    study.train(Path(snakemake.output[0]), **snakemake.params.arguments)

@@ -1,0 +1,1 @@
+"""Real recordings: the public catalogues, downloads and file readers."""

@@ -1,0 +1,1 @@
+"""The 157 features of Ruan et al., Tables 2 and 3."""

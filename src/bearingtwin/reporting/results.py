@@ -1,0 +1,38 @@
+"""Reads a study's results for its tables and figures."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from bearingtwin.tables.results import RUNS
+
+
+def read_runs(folder: Path) -> pd.DataFrame:
+    runs: pd.DataFrame = RUNS.read(folder / "runs.parquet").to_pandas()
+    return runs
+
+
+def is_simulated(runs: pd.DataFrame) -> bool:
+    return bool((runs["test_data"] == "simulated").any())
+
+
+def test_data(runs: pd.DataFrame) -> str:
+    """`real`, `simulated`, or `real and simulated`."""
+    return " and ".join(sorted(set(runs["test_data"])))
+
+
+def summarise(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """The mean and standard deviation of the scores, and the mean times, for each group of runs."""
+    groups = runs.groupby([*by, "test_data"], sort=False)
+    return groups.agg(
+        runs=("seed", "size"),
+        accuracy=("accuracy", "mean"),
+        accuracy_sd=("accuracy", "std"),
+        balanced_accuracy=("balanced_accuracy", "mean"),
+        balanced_accuracy_sd=("balanced_accuracy", "std"),
+        matched_accuracy=("matched_accuracy", "mean"),
+        majority_accuracy=("majority_accuracy", "mean"),
+        train_seconds=("train_seconds", "mean"),
+        test_seconds=("test_seconds", "mean"),
+    ).reset_index()

@@ -1,0 +1,1 @@
+"""From recordings to windows: split in time first, then resample, then cut."""

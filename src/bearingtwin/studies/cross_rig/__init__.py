@@ -1,0 +1,1 @@
+"""Liao et al.: unsupervised adaptation from one rig to another."""

@@ -1,0 +1,80 @@
+"""The paper's Figure 5, confusion matrices, and the curves of the losses and μ."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from bearingtwin.plots.confusion import draw_confusion
+from bearingtwin.plots.figure import MARKERS, PALETTE, class_colours, new_figure, save
+from bearingtwin.plots.settings import Plots
+from bearingtwin.reporting.results import is_simulated, read_runs
+from bearingtwin.tables.results import CURVES, PREDICTIONS
+
+COLUMNS = 4
+
+
+def write_figures(folder: Path, style: Plots) -> None:
+    runs = read_runs(folder)
+    simulated = is_simulated(runs)
+    predictions = PREDICTIONS.read(
+        folder / "predictions.parquet", ["method", "label", "predicted"]
+    ).to_pandas()
+    curves = CURVES.read(folder / "curves.parquet", ["method", "quantity", "step", "value"]).to_pandas()
+    figures = {
+        "figure5": _accuracy(runs, simulated),
+        "confusion": _confusion(predictions, simulated),
+        "curves": _curves(curves, simulated, style),
+    }
+    for name, figure in figures.items():
+        save(figure, folder / "figures" / f"{name}.png", style)
+
+
+def _accuracy(runs: pd.DataFrame, simulated: bool) -> Figure:
+    figure = new_figure("Accuracy on each task, mean over seeds", simulated, 9, 4)
+    axes = figure.add_subplot(xlabel="task", ylabel="accuracy (%)", ylim=(-2, 102))
+    for (method, own), colour, marker in zip(
+        runs.groupby("method", sort=False), cycle(PALETTE), cycle(MARKERS)
+    ):
+        means = 100 * own.groupby("task_number")["accuracy"].mean()
+        axes.plot(means, color=colour, marker=marker, markersize=4, linewidth=1, label=method)
+    axes.axhline(100 * runs["majority_accuracy"].mean(), color="grey", linestyle=":", label="majority class")
+    axes.xaxis.set_major_locator(MaxNLocator(18, integer=True))
+    figure.legend(loc="outside right center", frameon=False)
+    return figure
+
+
+def _panels(titles: Sequence[str], title: str, simulated: bool) -> tuple[Figure, Iterator[Axes]]:
+    rows, columns = -(-len(titles) // COLUMNS), min(COLUMNS, len(titles))
+    figure = new_figure(title, simulated, 3 * max(columns, 2), 2.7 * rows + 0.3)
+    return figure, (figure.add_subplot(rows, columns, at + 1, title=name) for at, name in enumerate(titles))
+
+
+def _confusion(predictions: pd.DataFrame, simulated: bool) -> Figure:
+    methods = list(predictions["method"].unique())
+    figure, panels = _panels(methods, "Per cent of each true class, over all tasks and seeds", simulated)
+    for method, axes in zip(methods, panels, strict=True):
+        draw_confusion(axes, predictions[predictions["method"] == method])
+    return figure
+
+
+def _curves(curves: pd.DataFrame, simulated: bool, style: Plots) -> Figure:
+    means = curves.groupby(["method", "quantity", "step"], sort=False)["value"].mean().reset_index()
+    means = means[means["quantity"] != "total"]
+    is_mu = means["quantity"].str.startswith("mu_")
+    means["panel"] = means["method"].where(~is_mu, means["method"] + ": μ")
+    means["line"] = means["quantity"].str.removeprefix("mu_")
+    colours = dict(zip(means["line"][~is_mu].unique(), cycle(PALETTE[::-1][1:])))
+    colours |= class_colours(means["line"][is_mu], style)
+    titles = list(means["panel"].unique())
+    figure, panels = _panels(titles, "Training curves, mean over tasks and seeds", simulated)
+    for title, axes in zip(titles, panels, strict=True):
+        for line, points in means[means["panel"] == title].groupby("line", sort=False):
+            axes.plot(points["step"], points["value"], color=colours[line], label=line)
+        axes.set(xlabel="step", ylabel="μ" if title.endswith("μ") else "loss", ylim=(0, None))
+        axes.legend(frameon=False)
+    return figure

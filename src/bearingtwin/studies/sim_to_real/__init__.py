@@ -1,0 +1,1 @@
+"""Ruan et al.: simulated signals as training data for a real rig."""

@@ -1,0 +1,101 @@
+"""The paper's Figures 9 to 12, and confusion matrices."""
+
+from collections.abc import Iterator, Mapping
+from itertools import cycle
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.compute as pc
+from matplotlib.figure import Figure
+
+from bearingtwin.evaluation.intervals import mean_interval
+from bearingtwin.plots.confusion import draw_confusion
+from bearingtwin.plots.figure import MARKERS, PALETTE, new_figure, save
+from bearingtwin.plots.settings import Plots
+from bearingtwin.reporting.results import is_simulated, read_runs
+from bearingtwin.studies.sim_to_real.settings import Case
+from bearingtwin.studies.sim_to_real.tables import in_case
+from bearingtwin.tables.results import PREDICTIONS
+
+# A curve's name, its runs, and the column on the horizontal axis.
+Curve = tuple[str, pd.DataFrame, str]
+FIGURES = {
+    "a": ("figure9", "Case A: samples of the rig alone", "samples of the rig"),
+    "b": ("figure10", "Case B: samples of the twin alone, and noise", "training samples"),
+    "c": ("figure11", "Case C: a fixed number of twin samples", "samples of the rig"),
+    "d": ("figure12", "Case D: a fixed number of rig samples", "samples of the twin"),
+}
+
+
+def write_figures(
+    folder: Path, style: Plots, cases: Mapping[str, Case], shown: Mapping[str, list[str]]
+) -> None:
+    """`shown` names the tasks of each data set that get a confusion matrix."""
+    runs = read_runs(folder)
+    for case in FIGURES.keys() & cases.keys():
+        name, title, xlabel = FIGURES[case]
+        save(_learning_curves(runs, case, cases, title, xlabel), folder / "figures" / f"{name}.png", style)
+    save(_confusion(folder, shown, is_simulated(runs)), folder / "figures" / "confusion.png", style)
+
+
+def _curves(runs: pd.DataFrame, case: str, cases: Mapping[str, Case]) -> Iterator[Curve]:
+    own = in_case(runs, cases[case])
+    if case in "ac" and "a" in cases:
+        yield "rig alone", in_case(runs, cases["a"]), "real_samples"
+    if case == "b":
+        yield "twin", own, "simulated_samples"
+        if "noise" in cases:
+            yield "noise", in_case(runs, cases["noise"]), "noise_samples"
+    if case == "c":
+        for count, points in own.groupby("simulated_samples"):
+            yield f"rig + {count} twin", points, "real_samples"
+    if case == "d":
+        for count, points in own.groupby("real_samples"):
+            alone = in_case(runs, Case.checked({"real": count}))
+            yield f"twin + {count} rig", pd.concat([alone, points]).drop_duplicates(), "simulated_samples"
+
+
+def _learning_curves(
+    runs: pd.DataFrame, case: str, cases: Mapping[str, Case], title: str, xlabel: str
+) -> Figure:
+    data_sets = runs.groupby("data_set", sort=False)
+    figure = new_figure(f"{title}; mean and 95 % interval", is_simulated(runs), 4.5 * len(data_sets) + 2, 3.8)
+    for at, (name, own) in enumerate(data_sets):
+        axes = figure.add_subplot(
+            1, len(data_sets), at + 1, title=str(name), xlabel=xlabel, ylabel="accuracy (%)"
+        )
+        curves = list(_curves(own, case, cases))
+        sizes = sorted({size for _, points, column in curves for size in points[column]})
+        for (label, points, column), colour, marker in zip(curves, cycle(PALETTE), cycle(MARKERS)):
+            groups = dict(list(points.groupby(column)["accuracy"]))
+            places = [sizes.index(size) for size in groups]
+            line = pd.DataFrame([mean_interval(100 * values) for values in groups.values()])
+            axes.plot(places, line["mean"], color=colour, marker=marker, markersize=4, label=label)
+            axes.fill_between(
+                places,
+                line["low"].clip(lower=0),
+                line["high"].clip(upper=100),
+                color=colour,
+                alpha=0.15,
+                linewidth=0,
+            )
+        axes.axhline(
+            100 * own["majority_accuracy"].mean(), color="grey", linestyle=":", label="majority class"
+        )
+        axes.set_xticks(range(len(sizes)), [str(size) for size in sizes])
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
+    return figure
+
+
+def _confusion(folder: Path, shown: Mapping[str, list[str]], simulated: bool) -> Figure:
+    predictions = PREDICTIONS.read(folder / "predictions.parquet", ["task", "label", "predicted"])
+    columns = max(map(len, shown.values()))
+    figure = new_figure(
+        "Per cent of each true class, over all seeds", simulated, 3 * max(columns, 2), 3 * len(shown) + 0.3
+    )
+    for row, (data_set, tasks) in enumerate(shown.items()):
+        for column, task in enumerate(tasks):
+            axes = figure.add_subplot(len(shown), columns, row * columns + column + 1)
+            axes.set_title(f"{data_set}\n{task.removeprefix(f'{data_set}_')}", fontsize=8)
+            draw_confusion(axes, predictions.filter(pc.field("task") == task).to_pandas())
+    return figure

@@ -1,0 +1,54 @@
+"""The `sim_to_real` section of the config."""
+
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from bearingtwin.data.recording import Selection
+from bearingtwin.schema import Settings, Several
+from bearingtwin.segments.settings import Windowing
+from bearingtwin.training.settings import LeNetShape, Training
+
+CaseName = Literal["a", "b", "noise", "c", "d", "across_sizes"]
+
+
+class DataSet(Settings):
+    """Recordings to train and test on, and the simulations that stand in for them."""
+
+    real: Selection
+    simulated: Selection
+
+
+class Case(Settings):
+    """A training set for each combination of these sample counts."""
+
+    real: Several[NonNegativeInt] = (0,)
+    other: Several[NonNegativeInt] = (0,)  # real samples of each other data set in turn
+    simulated: Several[NonNegativeInt] = (0,)
+    noise: Several[NonNegativeInt] = (0,)
+
+
+class SimToReal(Settings):
+    data_sets: Several[DataSet] = Field(min_length=1)
+    windows: Windowing
+    samples_per_class: dict[str, PositiveInt] = Field(min_length=2)
+    spectrum: Literal["envelope", "raw"]
+    cases: dict[CaseName, Case] = Field(min_length=1)
+    seeds: int = Field(ge=1, le=1000)
+    training: Training
+    lenet: LeNetShape
+
+    @model_validator(mode="after")
+    def _cases_fit(self) -> Self:
+        pool, classes = sum(self.samples_per_class.values()), len(self.samples_per_class)
+        if pool > 100_000:
+            raise ValueError(f"samples_per_class: {pool:,} in all is past the limit of 100,000")
+        for name, case in self.cases.items():
+            for role, counts in case:
+                for count in counts:
+                    if count and not classes <= count <= pool:
+                        raise ValueError(
+                            f"cases.{name}.{role}: {count} must lie between the number of classes ({classes}) "
+                            f"and the sum of samples_per_class ({pool})"
+                        )
+        return self

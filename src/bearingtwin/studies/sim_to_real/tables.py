@@ -1,0 +1,84 @@
+"""The accuracy of each training set, and what the simulated samples in it gain."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from bearingtwin.evaluation.intervals import mean_interval
+from bearingtwin.reporting.formats import markdown, markdown_text, mean_sd, write_csv, write_text
+from bearingtwin.reporting.results import read_runs, summarise, test_data
+from bearingtwin.studies.sim_to_real.design import COUNTS
+from bearingtwin.studies.sim_to_real.settings import Case
+
+MIX = ["data_set", "other_data_set", *COUNTS]
+
+
+def write_tables(folder: Path, cases: Mapping[str, Case]) -> None:
+    runs = read_runs(folder)
+    _summary(folder, runs)
+    _gains(folder / "tables", runs)
+    summary = summarise(runs, ["task", *MIX])
+    for name, case in cases.items():
+        write_csv(folder / "tables" / f"case_{name}.csv", in_case(summary, case))
+
+
+def in_case(table: pd.DataFrame, case: Case) -> pd.DataFrame:
+    """The rows whose training set belongs to `case`."""
+    return table[table[list(COUNTS)].isin({f"{role}_samples": counts for role, counts in case}).all(axis=1)]
+
+
+def _summary(folder: Path, runs: pd.DataFrame) -> None:
+    summary = summarise(runs, ["task", *MIX])
+    write_csv(folder / "summary.csv", summary)
+    summary = summary.sort_values(["other_data_set", "noise_samples", "real_samples", "simulated_samples"])
+    paragraphs = [
+        f"## Simulation to rig, tested on {test_data(runs)} data",
+        f"LeNet accuracy in per cent, mean ± sd over {runs['seed'].nunique()} seeds. "
+        "Each column adds that many samples from the simulated twin to the row's training set.",
+    ]
+    for name, own in summary.groupby("data_set"):
+        cells = own["accuracy"].combine(own["accuracy_sd"], mean_sd)
+        keys = [own.apply(_row_name, axis=1).rename("trained on"), own["simulated_samples"]]
+        table = cells.groupby(keys, sort=False).first().unstack(sort=False).sort_index(axis=1).fillna("")
+        paragraphs += [
+            f"{markdown_text(str(name))}, where the majority class scores {100 * own['majority_accuracy'].mean():.1f}:",
+            markdown(table.rename(columns="+ {}".format).reset_index()),
+        ]
+    write_text(folder / "summary.md", *paragraphs)
+
+
+def _row_name(row: "pd.Series[int]") -> str:
+    names = {"real": "of the rig", "other": f"of {row['other_data_set']}", "noise": "of noise"}
+    parts = [f"{row[f'{role}_samples']} {name}" for role, name in names.items() if row[f"{role}_samples"]]
+    return ", ".join(parts) or "nothing"
+
+
+def _gains(folder: Path, runs: pd.DataFrame) -> None:
+    """Each task with simulated samples against the same without them or, if they are all it has, against noise."""
+    mixes = dict(list(runs.set_index("seed").groupby(MIX)))
+    rows = []
+    for mix, own in mixes.items():
+        counts = dict(zip(MIX, mix, strict=True))
+        if not (simulated := counts["simulated_samples"]):
+            continue
+        counts["simulated_samples"] = 0
+        if not any(counts[name] for name in COUNTS):
+            counts["noise_samples"] = simulated
+        if (base := mixes.get(tuple(counts.values()))) is not None:
+            gain = mean_interval(own["accuracy"] - base["accuracy"])
+            names = own["task"].iloc[0], base["task"].iloc[0]
+            rows.append((*names, 1 - base["accuracy"].mean(), 1 - own["accuracy"].mean(), *gain))
+    gains = pd.DataFrame(
+        rows, columns=["task", "against", "error_before", "error", "gain", "low", "high", "p"]
+    )
+    write_csv(folder / "gains.csv", gains.assign(test_data=test_data(runs)))
+    for column in gains.columns[2:-1]:
+        gains[column] = gains[column].map(lambda share: f"{100 * share:.1f}")
+    write_text(
+        folder / "gains.md",
+        f"## What samples from the simulated twin gain, tested on {test_data(runs)} data",
+        "Per cent. The gain in accuracy is paired seed by seed, with its 95 % interval and p-value. "
+        "They cover the choice of training samples and initial weights, not the choice of bearings.",
+        markdown(gains.round(4)),
+    )

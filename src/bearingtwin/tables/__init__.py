@@ -1,0 +1,1 @@
+"""The Parquet tables that pass between stages. docs/tables.md describes their columns."""

@@ -1,0 +1,93 @@
+"""Writing and reading tables that carry their kind and format version."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.files import whole_file
+
+_KEY = b"bearingtwin"
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of table. Further columns may follow those that it names."""
+
+    kind: str
+    version: int
+    columns: Mapping[str, pa.DataType]
+
+    def write(self, path: Path, table: pa.Table | Mapping[str, Any], **details: Any) -> None:
+        """Write the file whole or not at all, with `details` in its footer."""
+        if not isinstance(table, pa.Table):
+            table = pa.table({name: _column(values) for name, values in table.items()})
+        others = [field for field in table.schema if field.name not in self.columns]
+        schema = pa.schema([*self.columns.items(), *others], metadata=self.footer(**details))
+        with whole_file(path) as partial:
+            pq.write_table(
+                table.select(schema.names).cast(schema),
+                partial,
+                use_dictionary=[field.name for field in schema if pa.types.is_string(field.type)],
+            )
+
+    def footer(self, **details: Any) -> dict[bytes, str]:
+        return {_KEY: json.dumps({"kind": self.kind, "version": self.version, **details})}
+
+    def read(self, path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+        self.details(path)
+        with pq.ParquetFile(path) as file:
+            return file.read(columns, use_threads=False)
+
+    def gather(self, paths: Sequence[Path]) -> pa.Table:
+        """The rows of several files, in order."""
+        return pa.concat_tables([self.read(path) for path in paths], promote_options="permissive")
+
+    def join(self, path: Path, parts: Sequence[Path]) -> None:
+        """Write the rows of several files as one, holding only one of them at a time."""
+        schema = pa.schema(self.columns.items(), metadata=self.footer())
+        with whole_file(path) as partial, pq.ParquetWriter(partial, schema) as writer:
+            for part in parts:
+                writer.write_table(self.read(part))
+
+    def details(self, path: Path) -> dict[str, Any]:
+        """What the footer holds, once the kind and version have been checked."""
+        details = footer_of(path)
+        if details.get("kind") != self.kind:
+            raise BearingtwinError(f"{path} is not a bearingtwin {self.kind} table")
+        if details["version"] > self.version:
+            raise BearingtwinError(f"{path} was written by a newer bearingtwin; upgrade to read it")
+        return details
+
+
+def footer_of(path: Path) -> dict[str, Any]:
+    try:
+        metadata = pq.read_schema(path).metadata or {}
+    except pa.ArrowInvalid:
+        raise BearingtwinError(f"{path} is truncated or is not a Parquet file") from None
+    return dict(json.loads(metadata.get(_KEY, "{}")))
+
+
+def _column(values: Any) -> Any:
+    """A 2-D array becomes one list a row."""
+    if isinstance(values, np.ndarray) and values.ndim == 2:
+        return pa.FixedSizeListArray.from_arrays(floats(values.ravel()), values.shape[1])
+    return values
+
+
+def floats(values: NDArray[Any]) -> pa.Array:
+    """A float32 column. `pa.array` would import pandas, which takes longer than a small job's work."""
+    values = np.ascontiguousarray(values, dtype=np.float32)
+    return pa.Array.from_buffers(pa.float32(), len(values), [None, pa.py_buffer(values)])
+
+
+def matrix(column: pa.ChunkedArray) -> NDArray[np.float32]:
+    """A column of equally long lists as a 2-D array."""
+    return np.from_dlpack(column.combine_chunks().flatten()).reshape(len(column), -1)

@@ -1,0 +1,1 @@
+"""One module a network, with a class `Net`. The registry names each."""

@@ -1,0 +1,32 @@
+"""What a training job leaves in its folder: a model for each task, and one table of curves and times."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pyarrow as pa
+
+from bearingtwin.files import slug
+from bearingtwin.tables.results import CURVES
+from bearingtwin.training.engine import Fitted
+from bearingtwin.training.model import Model
+
+
+def model_path(folder: Path, task: str) -> Path:
+    return folder / f"{slug(task)}.safetensors"
+
+
+def save_runs(folder: Path, runs: Iterable[tuple[Model, Fitted]], device: str) -> None:
+    rows, seconds = [], {}
+    for model, fitted in runs:
+        card = model.card
+        model.save(model_path(folder, card.task))
+        seconds[card.task] = fitted.seconds
+        for name, curve in fitted.curves.items():
+            names = [name] if curve.ndim == 1 else [f"{name}_{label}" for label in card.classes]
+            for quantity, values in zip(names, curve.reshape(len(curve), -1).T.tolist(), strict=True):
+                run = (card.task, card.method, card.seed)
+                rows += [
+                    (*run, step, quantity, value) for step, value in zip(fitted.steps, values, strict=True)
+                ]
+    table = pa.table(dict(zip(CURVES.columns, zip(*rows, strict=True), strict=True)))
+    CURVES.write(folder / "curves.parquet", table, train_seconds=seconds, device=device)

@@ -1,0 +1,37 @@
+"""Settings of training. They import no torch, so that planning stays quick."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, PositiveFloat
+
+from bearingtwin.schema import Settings, Several
+from bearingtwin.training.registry import known_window_network
+
+Device = Literal["auto", "cpu", "cuda"]
+
+
+class Training(Settings):
+    steps: int = Field(ge=1, le=1_000_000)
+    batch_size: int = Field(ge=2, le=4096)
+    learning_rate: float = Field(gt=0, le=1)
+
+
+class WindowTraining(Training):
+    network: Annotated[str, AfterValidator(known_window_network)]
+
+
+class Adaptation(Settings):
+    trade_off: float = Field(ge=0, le=1e6)
+    warm_up_steps: int = Field(ge=0)
+    bandwidths: Several[PositiveFloat] = Field(min_length=1, max_length=32)
+
+
+class LeNetShape(Settings):
+    """Table 1 of Ruan et al. The kernels must leave something of the 13 × 13 input."""
+
+    first_kernel: int = Field(ge=1, le=7)
+    second_kernel: int = Field(ge=1, le=3)
+    first_filters: int = Field(ge=1, le=1024)
+    second_filters: int = Field(ge=1, le=1024)
+    dense_units: int = Field(ge=1, le=4096)
+    drop_rate: float = Field(ge=0, lt=1)

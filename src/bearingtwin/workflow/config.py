@@ -1,0 +1,107 @@
+"""The config: complete defaults, with the user's files laid over them, checked before any job starts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import Field
+
+from bearingtwin.data.recording import Selection
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.files import WORKFLOW
+from bearingtwin.plots.settings import Plots
+from bearingtwin.schema import Settings
+from bearingtwin.simulation.sweep import Sweep
+from bearingtwin.studies.cross_rig.settings import CrossRig
+from bearingtwin.studies.sim_to_real.settings import SimToReal
+from bearingtwin.training.settings import Device
+
+DEFAULTS = WORKFLOW / "config.yaml"
+PRESETS = ("demo", "quick")
+MAX_BYTES = 1_000_000
+
+
+class Studies(Settings):
+    cross_rig: CrossRig
+    sim_to_real: SimToReal
+
+
+class Validation(Settings):
+    """The rigs that the `validate` target draws side by side."""
+
+    simulated: Selection
+    measured: Selection
+
+
+class Schema(Studies):
+    """The whole of config.yaml."""
+
+    version: Literal[1]
+    omc: str | None = None
+    device: Device
+    simulated_rigs: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], Sweep]
+    validation: Validation
+    plots: Plots
+    demo: dict[str, Any]
+    quick: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Config:
+    settings: Schema
+    scales: Mapping[str, Studies]  # `full`, and each preset laid over it
+
+
+def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Config:
+    """Later files win over earlier ones, and `overrides` over all."""
+    merged = _read(DEFAULTS)
+    for layer in (*map(_read, files), overrides or {}):
+        merged = _overlay(merged, layer)
+    origin = ", ".join(map(str, files)) or "config"
+    settings = Schema.checked(merged, origin)
+    full = {study: merged[study] for study in Studies.model_fields}
+    presets = {name: Studies.checked(_overlay(full, merged[name]), f"{origin}: {name}") for name in PRESETS}
+    return Config(settings, {"full": settings, **presets})
+
+
+def _overlay(under: Mapping[str, Any], over: Mapping[str, Any], section: str = "") -> dict[str, Any]:
+    """Mappings merge, `null` removes a key, and anything else replaces. So does a sweep's range."""
+    merged = dict(under)
+    for key, value in over.items():
+        if value is None and key in under:
+            del merged[key]
+        elif isinstance(value, Mapping) and isinstance(under.get(key), Mapping) and section != "ranges":
+            merged[key] = _overlay(under[key], value, key)
+        else:
+            merged[key] = value
+    return merged
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """YAML would keep the last of two equal keys and drop the first without a word."""
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is set twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise BearingtwinError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes for a config")
+        contents = yaml.load(path.read_bytes(), _Loader) or {}
+    except OSError as error:
+        raise BearingtwinError(f"cannot read {path}: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise BearingtwinError(f"{path}{line}: {error.problem}") from None
+    except yaml.YAMLError:
+        raise BearingtwinError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    if not isinstance(contents, dict):
+        raise BearingtwinError(f"{path} must hold settings as `name: value` lines")
+    return contents

@@ -1,0 +1,48 @@
+"""Answers the workflow's questions: which files a target needs, and what the job for some wildcards is."""
+
+from collections.abc import Mapping
+from importlib import import_module
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.workflow.config import Config
+from bearingtwin.workflow.jobs import Job
+from bearingtwin.workflow.rigs import Rigs
+from bearingtwin.workflow.signals import SignalJobs
+from bearingtwin.workflow.study import StudyJobs
+from bearingtwin.workflow.targets import TARGETS
+
+
+class Plan:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._rigs = Rigs(config.settings.simulated_rigs)
+        self._signals = SignalJobs(config.settings, self._rigs)
+        self._studies: dict[tuple[str, str], StudyJobs] = {}
+        self._jobs: dict[tuple[object, ...], Job] = {}
+
+    def outputs(self, target: str) -> list[str]:
+        return [
+            path
+            for study, scale in TARGETS[target].items()
+            for path in (*self._study(study, scale).outputs(), f"results/{study}/runs.parquet")
+        ]
+
+    def job(self, step: str, wildcards: Mapping[str, str]) -> Job:
+        if (key := (step, *wildcards.items())) not in self._jobs:
+            rest = dict(wildcards)
+            jobs = self._study(rest.pop("study"), rest.pop("scale")) if "study" in rest else self._signals
+            self._jobs[key] = getattr(jobs, step)(**rest)
+        return self._jobs[key]
+
+    def _study(self, study: str, scale: str) -> StudyJobs:
+        if (study, scale) not in self._studies:
+            settings = getattr(self._config.scales[scale], study)
+            try:
+                design = import_module(f"bearingtwin.studies.{study}.design").design(
+                    settings, self._rigs.recordings
+                )
+            except BearingtwinError as error:
+                section = study if scale == "full" else f"{scale}.{study}"
+                raise BearingtwinError(f"config: {section}: {error}") from None
+            self._studies[study, scale] = StudyJobs(study, scale, design, self._config.settings)
+        return self._studies[study, scale]
