@@ -6,6 +6,10 @@ block Profile "A constant, a step or a ramp"
   parameter Units.Time duration(min = 0) = 0 "How long the change takes; zero gives a step";
   constant Units.Time riseTime = 1e-3 "How long a step takes, so that it needs no event";
   Interfaces.RealOutput y;
+protected
+  parameter Units.Time span = max(duration, riseTime);
+  parameter Real slope = height/span;
 equation
-  y = offset + height*min(1, max(0, (time - startTime)/max(duration, riseTime)));
+  y = offset + noEvent(
+    if time <= startTime then 0 elseif time < startTime + span then slope*(time - startTime) else height);
 end Profile;

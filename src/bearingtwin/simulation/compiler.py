@@ -16,11 +16,14 @@ from bearingtwin.simulation.toolchain import Toolchain, openmodelica
 MODEL = "Bench"
 EXAMPLES = {"bearing": "BareBearing", "bench": "TestBench"}
 
-# No flag may tie the executable to this processor or reorder arithmetic, since cluster nodes share the cache.
+# No flag may tie the executable or its results to this processor, since cluster nodes share the cache.
 # SSE4.1 makes floor one instruction, and every x86 processor that runs NumPy has it.
-C_FLAGS = "-O2 -ffp-contract=off -fno-math-errno -fno-semantic-interposition" + (
+C_FLAGS = "-O2 -ffp-contract=off -freciprocal-math -fno-math-errno -fno-semantic-interposition" + (
     " -msse4.1" if platform.machine() == "x86_64" else ""
 )
+
+# In omc's output: its own errors, the C compiler's and the linker's, but not the echo of a whole command.
+ERROR_LINE = r"Error: (?!Error building)|: (fatal )?error: |ld: |not found|No such file"
 
 
 def compiled(structure: str, omc: str | None = None) -> Path:
@@ -75,7 +78,7 @@ def _build(script: str, toolchain: Toolchain, target: Path) -> None:
         log = run_script(script, toolchain, Path(scratch))
         if not (Path(scratch) / MODEL).is_file():
             (target / "omc.log").write_text(log)
-            errors = [line.strip('" ') for line in log.splitlines() if "error" in line.lower()]
+            errors = [line.strip('" ') for line in log.splitlines() if re.search(ERROR_LINE, line)]
             raise BearingtwinError(
                 f"OpenModelica {toolchain.version} cannot compile the bench: "
                 f"{errors[0][:300] if errors else 'it gave no reason'}\nIts output is in {target / 'omc.log'}"

@@ -33,6 +33,11 @@ class SolverError(BearingtwinError):
     """The executable stopped early. The message is its own reason."""
 
 
+class _Runner(ModelicaSystemRunner):  # type: ignore[misc]
+    def check_model_executable(self) -> None:
+        """OMPython's trial start costs a tenth of a short run, and the run itself reports the same faults."""
+
+
 def execute(
     executable: Path,
     version: str,
@@ -47,11 +52,11 @@ def execute(
     session = OMSessionRunner(
         version=version, timeout=TIMEOUT_S + TIMEOUT_S_PER_STEP * steps, cmd_prefix=ONE_CORE
     )
-    model = ModelicaSystemRunner(work_directory=executable.parent, session=session)
+    model = _Runner(work_directory=executable.parent, session=session)
     try:
         model.setup(executable.name, variable_filter="|".join(map(re.escape, variables)))
     except (ModelicaSystemError, SyntaxError):  # the latter is from its XML file
-        raise BearingtwinError(f"{executable} does not run; delete its folder to compile it again") from None
+        raise BearingtwinError(f"{executable.parent} is damaged; delete it to compile again") from None
     _set_parameters(model, parameters)
     model.setSimulationOptions(stopTime=repr(steps * step_s), stepSize=repr(step_s), **options)
     with tempfile.TemporaryDirectory(prefix="bearingtwin-") as scratch:
@@ -82,14 +87,12 @@ def _reason(error: Exception) -> str:
         return f"it was still running after {cause.timeout:.0f} s"
     if not isinstance(cause, subprocess.CalledProcessError):
         return str(error)[-300:]
-    violated = re.search(r'--> "(.*)"', cause.stdout)
-    lines = [
-        line
-        for line in f"{cause.stdout}\n{cause.stderr}".splitlines()
-        if re.search("assert|error", line, re.I)
-    ]
-    reason = violated[1] if violated else lines[0].rpartition("|")[2] if lines else ""
-    return reason.strip()[:300] or f"it ended with status {cause.returncode}"
+    if violated := re.search(r'--> "(.*)"', cause.stdout):
+        return violated[1]
+    # Each line is "stream | level | text". Notes on deprecation and places in the source tell users nothing.
+    texts = [line.rpartition("|")[2].strip() for line in cause.stdout.partition("LOG_ASSERT")[2].splitlines()]
+    reasons = [text for text in (*texts, cause.stderr.strip()) if text and not text.startswith("[")]
+    return reasons[0][:300] if reasons else f"it ended with status {cause.returncode}"
 
 
 def read_result(path: Path, variables: Sequence[str]) -> Trajectories:

@@ -1,6 +1,5 @@
 """Runs one simulation, from its settings to the recording that an accelerometer would give."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,10 +13,8 @@ from bearingtwin.simulation.executable import SolverError, Trajectories, execute
 from bearingtwin.simulation.measurement import measure
 from bearingtwin.simulation.overrides import RAD_PER_S_PER_RPM, overrides
 from bearingtwin.simulation.parameters import Simulation
-from bearingtwin.simulation.stepping import STANDARD_GRAVITY, steps_per_sample
+from bearingtwin.simulation.stepping import STANDARD_GRAVITY, steps_per_sample, time_grid
 from bearingtwin.simulation.toolchain import openmodelica
-
-MAX_STEPS = 20_000_000
 
 # The settings to name when a component of the model reports that it has diverged.
 SUSPECTS = {
@@ -25,9 +22,6 @@ SUSPECTS = {
     "drive.controller": "bench.speed_gain_v_s_per_rad and bench.speed_integral_time_s",
     "loader.controller": "bench.force_gain_per_n and bench.force_integral_time_s",
 }
-
-# Simulated past the recording's end, for the anti-aliasing filter to read.
-TAIL_SAMPLES = 64
 
 
 @dataclass(frozen=True)
@@ -66,16 +60,7 @@ def simulate(simulation: Simulation, omc: str | None = None) -> Signals:
 
 def integrate(simulation: Simulation, variables: Sequence[str], omc: str | None = None) -> Trajectories:
     """Any variables of the Modelica model, in SI units, at every solver step from the start of settling."""
-    solver, stride = simulation.solver, steps_per_sample(simulation)
-    steps = (
-        math.ceil(solver.settle_s * simulation.sample_rate_hz) + simulation.samples + TAIL_SAMPLES
-    ) * stride
-    step_s = 1 / (stride * simulation.sample_rate_hz)
-    if steps > MAX_STEPS:
-        raise BearingtwinError(
-            f"seconds: {simulation.seconds:g} s at {1 / step_s:,.0f} solver steps a second is past the "
-            f"limit of {MAX_STEPS:,} steps; shorten the run, or check rpm, edge_mm and the dynamics"
-        )
+    solver, (step_s, steps) = simulation.solver, time_grid(simulation)
     options = {"solver": solver.method, "tolerance": repr(solver.tolerance)}
     flags = {"maxStepSize": repr(step_s)} if solver.method == "dassl" else {}
     executable, version = compiled(simulation.structure, omc), openmodelica(omc).version

@@ -12,6 +12,10 @@ from bearingtwin.simulation.parameters import Defect, Simulation
 from bearingtwin.simulation.profiles import extremes
 
 STANDARD_GRAVITY = 9.80665
+MAX_STEPS = 20_000_000
+
+# Simulated past the recording's end, for the anti-aliasing filter to read.
+TAIL_SAMPLES = 64
 
 # The most loaded ball carries this many times the mean load (Stribeck).
 PEAK_SHARE = 4.37
@@ -41,6 +45,21 @@ class Mode(NamedTuple):
         low, high = DAMPING_RATIOS
         rad_per_step = math.pow(PHASE_BUDGET * min(high, max(low, self.damping_ratio)), 1 / 4)
         return self.stable_rate_hz * STABLE_RAD_PER_STEP / rad_per_step
+
+
+def time_grid(simulation: Simulation) -> tuple[float, int]:
+    """The step in seconds, and the number of steps from the start of settling to the end of the run."""
+    solver, stride = simulation.solver, steps_per_sample(simulation)
+    steps = (
+        math.ceil(solver.settle_s * simulation.sample_rate_hz) + simulation.samples + TAIL_SAMPLES
+    ) * stride
+    step_s = 1 / (stride * simulation.sample_rate_hz)
+    if steps > MAX_STEPS:
+        raise BearingtwinError(
+            f"seconds: {simulation.seconds:g} s at {1 / step_s:,.0f} solver steps a second is past the "
+            f"limit of {MAX_STEPS:,} steps; shorten the run, or check rpm, edge_mm and the dynamics"
+        )
+    return step_s, steps
 
 
 def steps_per_sample(simulation: Simulation) -> int:

@@ -66,6 +66,8 @@ def _install(prefix: Path) -> None:
             f"cannot install OpenModelica from conda-forge: {reason}\n"
             "Check the network and the free space (2 GB), or name your own compiler with the omc setting."
         ) from None
+    for specs in prefix.glob("lib/gcc/*/*/specs"):  # gcc would split its own path at a space.
+        specs.write_text(specs.read_text().replace(str(prefix), str(prefix).replace(" ", r"\ ")))
     shutil.rmtree(downloads, ignore_errors=True)
     print("OpenModelica is installed", file=sys.stderr)
 

@@ -27,6 +27,8 @@ protected
   // The nominal values let a variable-step solver judge errors on the scale of a micrometre.
   type Displacement = Units.Length(start = 0, nominal = 1e-6);
   type Rate = Units.Velocity(start = 0, fixed = true, nominal = 1e-2);
+  parameter Real w_s(unit = "1/kg") = 1/m_s, w_p(unit = "1/kg") = 1/m_p, w_R(unit = "1/kg") = 1/m_R
+    "Inverse masses: OpenModelica checks every division that it makes during a run";
   Units.Force resonatorForce "Pull of the resonator on the housing, upwards";
 initial equation
   yp = -(load + (m_s + m_p + m_R)*gravity)/K_p;
@@ -34,9 +36,9 @@ initial equation
 equation
   {vxs, vys, vxp, vyp, vyb} = der({xs, ys, xp, yp, yb});
   resonatorForce = K_R*(yb - yp) + R_R*(vyb - vyp);
-  m_s*der(vxs) + R_s*vxs + K_s*xs + fx = 0;
-  m_s*der(vys) + R_s*vys + K_s*ys + fy = -load - m_s*gravity;
-  m_p*der(vxp) + R_p*vxp + K_p*xp - fx = 0;
-  m_p*der(vyp) + R_p*vyp + K_p*yp - resonatorForce - fy = -m_p*gravity;
-  m_R*der(vyb) + resonatorForce = -m_R*gravity;
+  der(vxs) = w_s*(-R_s*vxs - K_s*xs - fx);
+  der(vys) = w_s*(-R_s*vys - K_s*ys - fy - load) - gravity;
+  der(vxp) = w_p*(-R_p*vxp - K_p*xp + fx);
+  der(vyp) = w_p*(-R_p*vyp - K_p*yp + fy + resonatorForce) - gravity;
+  der(vyb) = -w_R*resonatorForce - gravity;
 end DoF;

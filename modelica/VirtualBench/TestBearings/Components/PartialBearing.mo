@@ -33,9 +33,9 @@ protected
 initial equation
   assert(geometry.ballDiameter <= geometry.pitchDiameter*sin(pi/geometry.nBalls),
     "geometry: nBalls balls of ballDiameter do not fit on pitchDiameter");
-  // Starting near the static deflection of a bearing with no preload keeps the transient short.
-  body.ys = body.yp - max(clearance, 0)
-    - (stribeck*max(0, loading.f + body.m_s*gravity)/(geometry.nBalls*K_b*cosContact))^(2/3)/cosContact;
+  // Starting near the static deflection keeps the transient short.
+  body.ys = body.yp - max(0, clearance
+    + (stribeck*max(0, loading.f + body.m_s*gravity)/(geometry.nBalls*K_b*cosContact))^(2/3)/cosContact);
 equation
   cage = cageStart + cageOrder*shaft.phi;
   spin = spinOrder*shaft.phi;

@@ -18,6 +18,7 @@ function contactForce "Hertz forces of all the balls on the outer ring (Eqs. 2 t
 protected
   Real c = cos(cage), s = sin(cage) "Direction of the current ball's place";
   Real next;
+  Integer nActive = if sum(released) > 0 then size(released, 1) else 0 "Mostly no defect is under a ball";
   Units.Length along, across "The displacement, towards that place and square to it";
   Units.Angle ahead;
   Real cosAhead, sinAhead;
@@ -33,7 +34,7 @@ algorithm
       cosAhead := 1 - ahead*ahead/2;
       sinAhead := ahead*(1 - ahead*ahead/6);
       deformation := (along*cosAhead + across*sinAhead - clearance)*cosContact;
-      for defect in 1:size(struck, 1) loop
+      for defect in 1:nActive loop
         if abs(struck[defect] - ball) < 0.5 then
           deformation := deformation - released[defect];
         end if;

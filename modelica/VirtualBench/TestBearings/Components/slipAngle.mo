@@ -9,7 +9,7 @@ function slipAngle "How far a ball runs ahead of its place in the cage (Eqs. 6 a
   output Units.Angle ahead;
 protected
   constant Real blend = 0.2 "The sign of Eq. 7 turns over while the cosine is within this of zero";
-  Real side = min(1, max(-1, cosPlace/blend));
+  Real side = if cosPlace > blend then 1 elseif cosPlace < -blend then -1 else cosPlace/blend;
   Real lap = floor(place/(2*pi) + 0.25) "Counts entries to the load zone";
 algorithm
   // A ball draws again as it enters the load zone. The sign is zero there, so the ball never jumps.
