@@ -1,0 +1,73 @@
+"""Lines of text into cells: which separator, and which decimal mark."""
+
+import csv
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+from bearingtwin.data.formats.table import Unreadable
+
+NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.I | re.ASCII)
+# What Excel, Notepad and instruments write. Other code pages cannot be told apart in a few words.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    if (match := from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()) is None:
+        raise Unreadable("it is not text")
+    return str(match), match.encoding
+
+
+class Dialect(NamedTuple):
+    separator: str  # a space stands for any run of white space
+
+    def cells(self, line: str) -> list[str]:
+        """Without quotes, padding, or the empty cells at the end."""
+        line = line.replace("\N{MINUS SIGN}", "-").replace("\0", "")
+        if self.separator == " ":
+            line = " ".join(line.split())
+        if '"' in line:
+            cells = next(csv.reader([line], delimiter=self.separator, skipinitialspace=True), [])
+        else:
+            cells = line.split(self.separator)
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+
+def find_dialect(lines: Sequence[str]) -> Dialect:
+    """From the lines that are mostly digits, since a header or a footer may be written in any way."""
+    numeric = [line.strip(" ") for line in lines if re.search(r"\d", line)]
+    body = [re.sub(r'"[^"]*"', "0", line) for line in numeric[len(numeric) // 2 :][:400]]
+
+    def most(pattern: str) -> bool:
+        return 2 * sum(bool(re.search(pattern, line)) for line in body) > len(body)
+
+    for separator in ";\t|":
+        if most(re.escape(separator)):
+            return Dialect(separator)
+    if not most(",") or (not most(r"\.|, |,[+-]|,\d+,") and most(r"\d +[+-]?\d+,\d")):
+        return Dialect(" " if most(r"[\d.] +[+-]?[\d.]") else "\t")
+    if sum(bool(NUMBER.fullmatch(line)) for line in body) < 0.9 * len(body):
+        return Dialect(",")
+    return _one_comma(lines, [line for line in body if NUMBER.fullmatch(line)])
+
+
+def _one_comma(lines: Sequence[str], body: Sequence[str]) -> Dialect:
+    """Lines such as `12,5`: one column with decimal commas, or two columns of whole numbers."""
+    if any(re.search(r"^-0,|,0\d|[eE]", line) for line in body) or all(re.match(r"-?0\b", n) for n in body):
+        return Dialect("\t")
+    firsts = [int(line.partition(",")[0][:18] or 0) for line in body if re.match(r"[+-]?\d+,", line)]
+    header = [
+        line for line in lines[: len(lines) // 2] if line.strip() and not NUMBER.fullmatch(line.strip())
+    ]
+    if firsts == sorted(set(firsts)) or (header and header[-1].count(",") == 1):
+        return Dialect(",")
+    raise Unreadable(
+        f"{body[0][:30]!r} could be one number with a decimal comma, or two whole numbers. "
+        "Name both columns on a first line, or end each line with a semicolon"
+    )

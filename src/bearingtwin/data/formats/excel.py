@@ -1,0 +1,45 @@
+"""Excel workbooks. Each worksheet is read as the text of its cells would be."""
+
+import re
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from bearingtwin.data.formats.table import Table, Unreadable
+from bearingtwin.data.formats.text import table_of_rows
+
+MAX_UNPACKED_BYTES = 1_000_000_000
+
+
+def read_excel(path: Path) -> list[Table]:
+    tables, faults = [], []
+    for name, rows in worksheets(path).items():
+        try:
+            tables.append(replace(table_of_rows(rows), place=f"{name}/"))
+        except Unreadable as fault:  # such as a worksheet of notes
+            faults.append(fault)
+    if faults and not tables:
+        raise faults[0]
+    return tables if len(tables) != 1 else [replace(tables[0], place="")]
+
+
+def worksheets(path: Path) -> dict[str, list[list[str]]]:
+    """The cells of each as text. Formulas give the value that was last saved."""
+    from python_calamine import CalamineWorkbook
+
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Unreadable(
+                f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes for a workbook"
+            )
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        sheets = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
+        }
+    return {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items()}
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return re.sub(r"[\t\r\n]+", " ", str(cell)).strip()

@@ -1,0 +1,23 @@
+"""One spelling for each class."""
+
+import re
+import unicodedata
+
+from bearingtwin.data.recording import HEALTHY
+
+_SPELLINGS = {
+    HEALTHY: "healthy health normal n nc h ok good baseline faultfree nofault undamaged intact gesund 正常",
+    "inner": "inner ir if irf i bpfi innenring 内圈",
+    "outer": "outer or of orf o bpfo aussenring 外圈",
+    "ball": "ball balls b bf ba re bsf roller rolling rollingelement wälzkörper 滚动体",
+}
+_CLASSES = {spelling: label for label, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_FILLERS = re.compile(r"(raceway|race|ring|fault|faulty|defect|damage|bearing|condition|state)+$")
+UNKNOWN = {"", "?", "-", "unknown", "unlabelled", "unlabeled", "n/a", "#n/a", "na", "nan", "null"}
+
+
+def class_of(text: str) -> str:
+    """`IR`, `Inner race` and `inner` are all `inner`. A class of the user's own is put in lower case."""
+    own = " ".join(unicodedata.normalize("NFC", text).lower().split())
+    squeezed = re.sub(r"[\s_.-]", "", own.casefold())
+    return _CLASSES.get(squeezed) or _CLASSES.get(_FILLERS.sub("", squeezed[:60])) or own
