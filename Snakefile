@@ -11,6 +11,7 @@ include: "rules/simulation.smk"
 include: "rules/segments.smk"
 include: "rules/training.smk"
 include: "rules/results.smk"
+include: "rules/tune.smk"
 
 
 rule demo:
@@ -48,6 +49,12 @@ rule validate:
     """Simulated signals beside measured ones."""
     input:
         "results/validation/figure5.png",
+
+
+rule tune:
+    """Particle swarm search over the LeNet's hyperparameters."""
+    input:
+        "results/tune/config.yaml",
 
 
 onsuccess:

@@ -9,20 +9,23 @@ device: auto # where to train: cpu, cuda, or auto for CUDA where it is present
 # Sweeps of the virtual test bench. Each is a rig that any study can name. docs/simulator.md lists the settings.
 simulated_rigs:
   # The twin of CWRU's drive end. What is not known of that rig is drawn anew for each simulation.
+  # The noise level and the ranges were set by CWRU's recordings at 0 hp, which no study tests on.
   cwru_twin:
-    base: {bearing: 6205, seconds: 2}
+    base: {bearing: 6205, seconds: 1, measurement: {machine_noise_g: 0.063}}
     faults: [healthy, inner, outer, ball]
     grid:
       rpm: [1772, 1750, 1730]
       defect.width_mm: [0.36, 0.53] # 0.014 and 0.021 in
-    samples: 6 # for each fault and grid point
+    samples: 8 # for each fault and grid point
     ranges: &unknowns
-      load_n: {log_uniform: [300, 1500]}
-      dynamics.resonance_hz: {uniform: [2000, 4500]}
+      load_n: {log_uniform: [500, 1000]}
+      defect.position_deg: {uniform: [-60, 60]}
+      dynamics.resonance_hz: {uniform: [2500, 3600]}
       dynamics.damping_ratio: {log_uniform: [0.02, 0.1]}
-      measurement.transmission: {log_uniform: [0.1, 0.6]}
-      measurement.path_ripple_db: {uniform: [0, 6]}
+      measurement.transmission: {log_uniform: [0.06, 0.2]}
+      measurement.path_ripple_db: {uniform: [0, 2]}
       slip.cage_percent: {uniform: [0, 0.3]}
+      slip.jitter_rad: {uniform: [0.01, 0.02]}
 
   # The demo's rigs. The first two stand in for measured ones, and the third is the twin of the first.
   demo_source:
@@ -107,6 +110,23 @@ sim_to_real:
     second_filters: 256
     dense_units: 512
     drop_rate: 0.55
+
+# Particle swarm search over Table 1, starting from the values above. It never sees the test windows.
+tune:
+  particles: 10
+  generations: 8 # raising this continues the search
+  seed: 0
+  samples: {real: 25, simulated: 150} # that each trial trains on, for each data set
+  validation_share: 0.4 # the end of each recording's training part
+  ranges: # searched on a logarithmic scale; null leaves one at its value above
+    drop_rate: [0.1, 0.8]
+    learning_rate: [0.0001, 0.005]
+    first_kernel: [3, 7]
+    second_kernel: [1, 3]
+    first_filters: [16, 192]
+    second_filters: [32, 384]
+    batch_size: [16, 160]
+    dense_units: [64, 1024]
 
 # The rigs that `validate` draws side by side, one recording of each state.
 validation:

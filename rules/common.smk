@@ -16,9 +16,13 @@ LOGS = "logs/{study}/{scale}"
 try:
     if workflow.is_main_process and not workflow.output_settings.dryrun:
         hold_work_folder(Path.cwd(), stale=Path(".snakemake", "locks"))
-    plan = Plan(load_config([*Path().glob("config.yaml"), *map(Path, workflow.overwrite_configfiles)], config))
+    files = [*Path().glob("config.yaml"), *map(Path, workflow.overwrite_configfiles)]
+    checked = load_config(files, config)
+    plan = Plan(checked)
 except BearingtwinError as error:
     raise WorkflowError(error) from None
+
+GPUS = int(checked.settings.device == "cuda")
 
 
 wildcard_constraints:
@@ -28,6 +32,12 @@ wildcard_constraints:
     seed=r"0|[1-9]\d*",
     block="[^/]+",
     task="[^/]+",
+    generation=r"\d+",
+
+
+def growing(amount):
+    """A job that is tried again asks for more."""
+    return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
 
 
 def outputs(target):

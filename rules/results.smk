@@ -11,9 +11,6 @@ rule collect:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("collect"),
         versions=versions("collect"),
@@ -32,8 +29,8 @@ rule latest:
     localrule: True
     conda:
         ENVIRONMENT
-    shell:
-        "cp {input:q} {output:q} 2>{log:q}"
+    script:
+        "../scripts/latest.py"
 
 
 rule tables:
@@ -49,9 +46,6 @@ rule tables:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("tables"),
         versions=versions("tables"),
@@ -70,9 +64,6 @@ rule figures:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("figures"),
         versions=versions("figures"),
@@ -91,8 +82,8 @@ rule embed:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        mem_mb=growing(1000),
+        runtime=growing(5),
     params:
         arguments=arguments("embed"),
         versions=versions("embed"),
@@ -111,11 +102,26 @@ rule tsne:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("tsne"),
         versions=versions("tsne"),
     script:
         "../scripts/tsne.py"
+
+
+rule provenance:
+    """Record the settings, inputs, code and software behind a result."""
+    input:
+        inputs("provenance"),
+    output:
+        f"{RESULTS}/provenance.json",
+    log:
+        f"{LOGS}/provenance.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        arguments=arguments("provenance"),
+        versions=versions("provenance"),
+    script:
+        "../scripts/provenance.py"

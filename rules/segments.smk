@@ -9,8 +9,8 @@ rule segments:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        mem_mb=growing(1000),
+        runtime=growing(5),
     params:
         arguments=arguments("segments"),
         versions=versions("segments"),
@@ -29,8 +29,8 @@ rule features:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        mem_mb=growing(1000),
+        runtime=growing(5),
     params:
         arguments=arguments("features"),
         versions=versions("features"),

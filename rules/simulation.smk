@@ -8,9 +8,6 @@ rule openmodelica:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("openmodelica"),
         versions=versions("openmodelica"),
@@ -30,9 +27,6 @@ rule compile:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("compile"),
         versions=versions("compile"),
@@ -51,8 +45,8 @@ rule simulate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        mem_mb=growing(1000),
+        runtime=growing(5),
     params:
         arguments=arguments("simulate"),
         versions=versions("simulate"),
@@ -71,9 +65,6 @@ rule validation_figure:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("validate"),
         versions=versions("validate"),

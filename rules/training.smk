@@ -9,8 +9,9 @@ rule train:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=2000,
-        runtime=30,
+        mem_mb=growing(2000),
+        runtime=growing(30),
+        gpu=GPUS,
     params:
         arguments=arguments("train"),
         versions=versions("train"),
@@ -30,8 +31,8 @@ rule evaluate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        mem_mb=growing(1000),
+        runtime=growing(5),
     params:
         arguments=arguments("evaluate"),
         versions=versions("evaluate"),

@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bearingtwin.evaluation.scoring import evaluate
 from bearingtwin.workflow.jobs import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
+    from bearingtwin.evaluation.scoring import evaluate
+
     evaluate(*map(Path, snakemake.output), **snakemake.params.arguments)

@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bearingtwin.plots.side_by_side import write_validation
 from bearingtwin.workflow.jobs import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
+    from bearingtwin.plots.side_by_side import write_validation
+
     write_validation(Path(snakemake.output[0]), **snakemake.params.arguments)

@@ -2,13 +2,13 @@
 
 import argparse
 import os
-import sys
 from pathlib import Path
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import WORKFLOW
-from bearingtwin.workflow.targets import DEFAULT, TARGETS, closing_words
+from bearingtwin.workflow.targets import DEFAULT, OTHER_TARGETS, TARGETS, closing_words
 
+NAMED = [*TARGETS, *OTHER_TARGETS]
 # With any of these, Snakemake builds nothing, or its own log is what the user wants to see.
 _OWN_OUTPUT = (
     *("dryrun", "verbose", "printshellcmds", "lint", "summary", "detailed_summary", "dag", "rulegraph"),
@@ -19,9 +19,7 @@ _OWN_OUTPUT = (
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [TARGET] [--directory DIR] [--configfile FILE] [other Snakemake options]"
-    parser.epilog = (
-        f"TARGET is {', '.join(TARGETS)}, validate, or a file under results/. The default is {DEFAULT}."
-    )
+    parser.epilog = f"TARGET is {', '.join(NAMED)}, or a file under results/. The default is {DEFAULT}."
     parser.add_argument("-d", "--directory", type=Path, default=Path(), metavar="DIR", help="the work folder")
     parser.add_argument(
         "--configfile",
@@ -66,14 +64,13 @@ def execute(arguments: argparse.Namespace) -> int:
         print_exception(error)
         return 1
     if succeeded and builds:
-        print(closing_words(options.targets, directory), file=sys.stdout)
+        print(closing_words(options.targets, directory))
     return 0 if succeeded else 1
 
 
 def _check_targets(targets: list[str]) -> None:
     from bearingtwin.schema import unknown
 
-    named = [*TARGETS, "validate"]
     for target in targets:
-        if "/" not in target and target not in named:
-            raise BearingtwinError(unknown("target", target, named))
+        if "/" not in target and target not in NAMED:
+            raise BearingtwinError(unknown("target", target, NAMED))

@@ -1,24 +1,39 @@
-"""A bank of learned filters followed by max pooling, as one operation.
+"""A network's first convolution and its max pooling, as one operation.
 
-Of all the filters' outputs, only the largest in each frame gets a gradient. So the outputs are never kept, and
-the backward pass reads one patch of signal a frame instead of running a second convolution.
+Only the largest output in each pooling window gets a gradient, and the input needs none. So the outputs are
+never kept, and the backward pass adds up one patch of input a window instead of running a second convolution.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+Pair = tuple[int, int]
 
-def filtered_peaks(filters: Tensor, signals: Tensor, rows: Tensor, stride: int, frame: int) -> Tensor:
-    """max_pool1d(conv1d(signals[rows], filters, stride), frame) for each lane, with the filters' axis last.
 
-    `filters` is (lanes, filters, taps), `signals` is (all rows, samples) and `rows` is (lanes, rows).
-    The number of samples is a multiple of `stride`.
+class Geometry(NamedTuple):
+    """Each as (height, width)."""
+
+    stride: Pair
+    pool: Pair
+    pool_stride: Pair
+
+
+def filtered_peaks(filters: Tensor, images: Tensor, rows: Tensor, geometry: Geometry) -> Tensor:
+    """max_pool2d(conv2d(images[rows], filters), ceil_mode=True) as (lanes, rows, height, width, filters).
+
+    `filters` is (lanes, filters, height, width), `images` (all rows, height, width), `rows` (lanes, rows).
     """
-    peaks: Tensor = _FilteredPeaks.apply(filters, signals, rows, stride, frame)  # type: ignore[no-untyped-call]
+    peaks: Tensor = _FilteredPeaks.apply(filters, images, rows, geometry)  # type: ignore[no-untyped-call]
     return peaks
+
+
+def patches(images: Tensor, kernel: Pair, stride: Pair) -> Tensor:
+    """What a filter sees at each of its positions, as (images, positions, taps)."""
+    windows = images.unfold(1, kernel[0], stride[0]).unfold(2, kernel[1], stride[1])
+    return windows.contiguous().view(len(images), -1, kernel[0] * kernel[1])
 
 
 def lanes_at_once(filters: Tensor) -> int:
@@ -28,37 +43,46 @@ def lanes_at_once(filters: Tensor) -> int:
 
 class _FilteredPeaks(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, filters: Tensor, signals: Tensor, rows: Tensor, stride: int, frame: int) -> Tensor:
-        ctx.stride, ctx.taps, ctx.parts = stride, filters.shape[-1], []
+    def forward(ctx: Any, filters: Tensor, images: Tensor, rows: Tensor, geometry: Geometry) -> Tensor:
+        ctx.kernel, ctx.stride, ctx.parts = filters.shape[2:], geometry.stride, []
         peaks, together = [], lanes_at_once(filters)
         for bank, chosen in zip(filters.split(together), rows.split(together), strict=True):
-            batch = signals.index_select(0, chosen.flatten()).view(*chosen.shape, -1)
+            batch = images.index_select(0, chosen.flatten())
             # Lanes are groups of channels, and channels come last in memory, where pooling is vectorised.
-            image = batch.permute(1, 2, 0).contiguous()[:, None].permute(0, 3, 1, 2)
-            kernel = bank.reshape(-1, 1, ctx.taps, 1).permute(0, 3, 1, 2)
-            outputs = F.conv2d(image, kernel, stride=(1, stride), groups=len(bank))
-            values, places = (
-                tensor[:, :, 0].unflatten(1, bank.shape[:2])
-                for tensor in F.max_pool2d(outputs, (1, frame), return_indices=True)
+            outputs = F.conv2d(
+                _channels_first(batch.unflatten(0, chosen.shape).movedim(0, -1)),
+                _channels_first(bank.flatten(0, 1)[..., None]),
+                stride=geometry.stride,
+                groups=len(bank),
             )
-            peaks.append(values.permute(1, 0, 3, 2))
+            pooled = F.max_pool2d(
+                outputs, geometry.pool, geometry.pool_stride, ceil_mode=True, return_indices=True
+            )
+            values, places = (each.unflatten(1, bank.shape[:2]).permute(1, 0, 3, 4, 2) for each in pooled)
+            peaks.append(values)
             ctx.parts.append((batch, places))
-        return torch.cat(peaks)
+        return torch.cat(peaks) if len(peaks) > 1 else peaks[0].contiguous()
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         sums = []
         for (batch, places), part in zip(ctx.parts, gradient.chunk(len(ctx.parts)), strict=True):
-            lanes, rows, samples = batch.shape
-            starts = torch.arange(lanes * rows, device=batch.device).view(lanes, 1, rows, 1) * (
-                samples // ctx.stride
+            seen = patches(batch, ctx.kernel, ctx.stride)
+            firsts = torch.arange(len(batch), dtype=torch.int32, device=batch.device) * seen.shape[1]
+            chosen = places.int().add_(firsts.view(len(places), -1, 1, 1, 1))
+            bags = F.embedding_bag(
+                _by_filter(chosen), seen.flatten(0, 1), mode="sum", per_sample_weights=_by_filter(part)
             )
-            chosen = (places.permute(1, 2, 0, 3).contiguous() + starts).flatten(2).flatten(0, 1)
-            patches = batch.view(-1).unfold(0, ctx.taps, ctx.stride).contiguous()
-            scales = part.permute(0, 3, 1, 2).reshape(chosen.shape)
-            sums.append(
-                F.embedding_bag(chosen, patches, mode="sum", per_sample_weights=scales).view(
-                    lanes, -1, ctx.taps
-                )
-            )
-        return torch.cat(sums), None, None, None, None
+            sums.append(bags.view(len(places), -1, *ctx.kernel))
+        return torch.cat(sums), None, None, None
+
+
+def _channels_first(channels_last: Tensor) -> Tensor:
+    """The axes that torch expects, over memory that stays channels-last even for a single channel."""
+    return channels_last.reshape(-1).view(channels_last.shape).permute(0, 3, 1, 2)
+
+
+def _by_filter(values: Tensor) -> Tensor:
+    """From (lanes, ..., filters) to one row for each lane and filter."""
+    lanes = [lane.reshape(-1, lane.shape[-1]).T.contiguous() for lane in values]
+    return torch.cat(lanes) if len(lanes) > 1 else lanes[0]

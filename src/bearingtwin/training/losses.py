@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-_TINY = 1e-12
+TINY = 1e-12
 
 
 def gram(features: Tensor, bandwidths: Sequence[float]) -> Tensor:
@@ -21,7 +21,7 @@ def gram(features: Tensor, bandwidths: Sequence[float]) -> Tensor:
     products = centred @ centred.mT
     norms = products.diagonal(dim1=-2, dim2=-1)
     squared = norms[..., :, None] + norms[..., None, :] - 2 * products
-    scale = (norms.detach().sum(-1) * (2 / (rows - 1))).clamp_min(_TINY)
+    scale = (norms.detach().sum(-1) * (2 / (rows - 1))).clamp_min(TINY)
     rates = -1 / (scale[..., None] * features.new_tensor(bandwidths))
     return (squared[..., None, :, :] * rates[..., None, None]).exp().sum(-3)
 
@@ -32,9 +32,9 @@ def discrepancies(kernel: Tensor, source_weights: Tensor, target_weights: Tensor
     A column that is empty on either side, such as a class that the batch lacks, gives zero.
     """
     source_total, target_total = source_weights.sum(-2, keepdim=True), target_weights.sum(-2, keepdim=True)
-    present = torch.minimum(source_total, target_total) > _TINY
+    present = torch.minimum(source_total, target_total) > TINY
     signed = present * torch.cat(
-        [source_weights / source_total.clamp_min(_TINY), -target_weights / target_total.clamp_min(_TINY)], -2
+        [source_weights / source_total.clamp_min(TINY), -target_weights / target_total.clamp_min(TINY)], -2
     )
     return ((kernel @ signed) * signed).sum(-2).clamp_min(0)
 
@@ -54,14 +54,3 @@ def marginal_and_conditional(
     ]
     terms = discrepancies(kernel, *weights)
     return terms[..., 0], terms[..., 1:]
-
-
-def dynamic_factors(marginal_term: Tensor, class_terms: Tensor) -> Tensor:
-    """μ of each class, Eq. 7. It is zero where every term is, and no gradient flows through it."""
-    total = marginal_term + class_terms.sum(-1)
-    return (class_terms / total.clamp_min(_TINY)[..., None]).detach()
-
-
-def cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
-    """Eq. 3, from one-hot labels."""
-    return -(logits.log_softmax(-1) * labels).sum(-1).mean(-1)

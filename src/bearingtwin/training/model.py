@@ -48,7 +48,7 @@ class Model:
     def layers(self, inputs: NDArray[np.float32], domain: str = "target") -> Layers:
         """The activations of each input, which do not depend on the other inputs."""
         network = build_network(self.card.network, len(self.card.classes), **self.card.shape)
-        return _apply(network, self.weights, torch.tensor(inputs), self.moments[domain])
+        return apply(network, self.weights, torch.tensor(inputs), self.moments[domain])
 
     def probabilities(self, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
         """One row an input, and one column for each of `card.classes`."""
@@ -99,7 +99,7 @@ def measure_moments(network: Network, weights: Weights, prepared: Prepared, rows
     return Moments.of(torch.cat(seen))
 
 
-def _apply(network: Network, weights: Weights, inputs: Tensor, normalise: Normalise) -> Layers:
+def apply(network: Network, weights: Weights, inputs: Tensor, normalise: Normalise) -> Layers:
     lane = _one_lane(weights, inputs.device)
     parts = [
         network.forward(lane, network.prepare(chunk), torch.arange(len(chunk))[None], normalise)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from bearingtwin.files import slug
+from bearingtwin.software import software
 from bearingtwin.tables.results import CURVES
 from bearingtwin.training.engine import Fitted
 from bearingtwin.training.model import Model
@@ -29,4 +30,4 @@ def save_runs(folder: Path, runs: Iterable[tuple[Model, Fitted]], device: str) -
                     (*run, step, quantity, value) for step, value in zip(fitted.steps, values, strict=True)
                 ]
     table = pa.table(dict(zip(CURVES.columns, zip(*rows, strict=True), strict=True)))
-    CURVES.write(folder / "curves.parquet", table, train_seconds=seconds, device=device)
+    CURVES.write(folder / "curves.parquet", table, train_seconds=seconds, device=device, software=software())

@@ -6,6 +6,9 @@ from functools import cache
 from bearingtwin.files import PACKAGE
 from bearingtwin.seeding import digest
 
+# Holds names alone. A line added there for a new method must not make the others' runs stale.
+UNHASHED = "bearingtwin.training.registry"
+
 
 @cache
 def code_hash(*modules: str) -> str:
@@ -23,7 +26,7 @@ def code_hash(*modules: str) -> str:
 def _parse(module: str) -> tuple[str, list[str]] | None:
     """A module's hash and what it imports, or None if the library has no such module."""
     path = PACKAGE.parent / f"{module.replace('.', '/')}.py"
-    if not module.startswith("bearingtwin.") or not path.is_file():
+    if not module.startswith("bearingtwin.") or module == UNHASHED or not path.is_file():
         return None
     tree = ast.parse(path.read_bytes())
     imports = []

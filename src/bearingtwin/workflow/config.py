@@ -16,6 +16,7 @@ from bearingtwin.schema import Settings
 from bearingtwin.simulation.sweep import Sweep
 from bearingtwin.studies.cross_rig.settings import CrossRig
 from bearingtwin.studies.sim_to_real.settings import SimToReal
+from bearingtwin.studies.tune.settings import Tune
 from bearingtwin.training.settings import Device
 
 DEFAULTS = WORKFLOW / "config.yaml"
@@ -42,6 +43,7 @@ class Schema(Studies):
     omc: str | None = None
     device: Device
     simulated_rigs: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], Sweep]
+    tune: Tune
     validation: Validation
     plots: Plots
     demo: dict[str, Any]

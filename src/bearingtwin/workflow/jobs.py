@@ -1,5 +1,6 @@
 """One job: how it is described, and how it reports a failure."""
 
+import gc
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,8 @@ class Job(NamedTuple):
 def logged(log: str) -> Iterator[None]:
     """Put the cause of a failure in the job's log: a message for the user's errors, a traceback for ours."""
     Path(log).write_text("")
+    # A job is short and makes few cycles. Sweeping torch's objects, at import and exit, only costs time.
+    gc.set_threshold(1_000_000)
     try:
         yield
     except (BearingtwinError, OSError) as error:
@@ -30,3 +33,4 @@ def logged(log: str) -> Iterator[None]:
     except Exception:
         Path(log).write_text(traceback.format_exc())
         sys.exit(1)
+    gc.freeze()

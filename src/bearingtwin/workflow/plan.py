@@ -1,6 +1,7 @@
 """Answers the workflow's questions: which files a target needs, and what the job for some wildcards is."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from importlib import import_module
 
 from bearingtwin.errors import BearingtwinError
@@ -10,6 +11,7 @@ from bearingtwin.workflow.rigs import Rigs
 from bearingtwin.workflow.signals import SignalJobs
 from bearingtwin.workflow.study import StudyJobs
 from bearingtwin.workflow.targets import TARGETS
+from bearingtwin.workflow.tune import TuneJobs
 
 
 class Plan:
@@ -30,9 +32,16 @@ class Plan:
     def job(self, step: str, wildcards: Mapping[str, str]) -> Job:
         if (key := (step, *wildcards.items())) not in self._jobs:
             rest = dict(wildcards)
-            jobs = self._study(rest.pop("study"), rest.pop("scale")) if "study" in rest else self._signals
+            if "study" in rest:
+                jobs: object = self._study(rest.pop("study"), rest.pop("scale"))
+            else:
+                jobs = self._tune if hasattr(TuneJobs, step) else self._signals
             self._jobs[key] = getattr(jobs, step)(**rest)
         return self._jobs[key]
+
+    @cached_property
+    def _tune(self) -> TuneJobs:
+        return TuneJobs(self._config.settings, self._study("sim_to_real", "full"))
 
     def _study(self, study: str, scale: str) -> StudyJobs:
         if (study, scale) not in self._studies:
@@ -44,5 +53,5 @@ class Plan:
             except BearingtwinError as error:
                 section = study if scale == "full" else f"{scale}.{study}"
                 raise BearingtwinError(f"config: {section}: {error}") from None
-            self._studies[study, scale] = StudyJobs(study, scale, design, self._config.settings)
+            self._studies[study, scale] = StudyJobs(study, scale, design, self._config.settings, settings)
         return self._studies[study, scale]

@@ -1,13 +1,16 @@
 """The jobs of one study at one scale, from segments to figures."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from bearingtwin.data.recording import Recording
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
-from bearingtwin.schema import unknown
+from bearingtwin.schema import Settings, unknown
+from bearingtwin.simulation.library import source_digest
 from bearingtwin.studies.design import Design, Task
 from bearingtwin.workflow.code import code_hash
 from bearingtwin.workflow.config import Schema
@@ -20,7 +23,9 @@ T = TypeVar("T")
 class StudyJobs:
     """Each method takes its rule's wildcards, less the study and scale."""
 
-    def __init__(self, study: str, scale: str, design: Design, settings: Schema) -> None:
+    def __init__(self, study: str, scale: str, design: Design, settings: Schema, section: Settings) -> None:
+        """`section` holds the study's own settings at this scale."""
+        self._section = {study: section.model_dump(mode="json")}
         self._package, self._design, self._settings = f"bearingtwin.studies.{study}", design, settings
         self._work, self._results = Path("work", study, scale), Path("results", study, scale)
         self._cuts = {slug(name): cut for name, cut in design.cuts.items()}
@@ -35,12 +40,21 @@ class StudyJobs:
             self._blocks[slug(task.block)].append(task)
 
     def outputs(self) -> list[str]:
-        """All that the study's target builds."""
+        """All that the study's target builds. Plots that were once asked for by name are kept up to date."""
+        asked = [
+            str(path.relative_to(self._results))
+            for path in self._results.glob("tsne/*/*.png")
+            if path.parent.name in self._tasks and path.stem.rpartition("_seed_")[0] in self._methods
+        ]
         names = [
-            *("runs.parquet", "recordings.parquet", "summary.md", "figures"),
+            *("runs.parquet", "recordings.parquet", "provenance.json", "summary.md", "figures", *asked),
             *(f"tsne/{slug(task.name)}/{m}_seed_0.png" for task in self._design.drawn for m in self._methods),
         ]
         return [str(self._results / name) for name in dict.fromkeys(names)]
+
+    def table(self, cut: str) -> Path:
+        """The file of a cut that networks read."""
+        return self._tables[cut]
 
     def segments(self, cut: str) -> Job:
         chosen = _named("table", cut, self._cuts)
@@ -54,11 +68,31 @@ class StudyJobs:
         return Job([segments], arguments, code_hash("bearingtwin.features.table"))
 
     def recordings(self) -> Job:
-        cuts = _unique(name for task in self._design.tasks for name in (*task.train.values(), task.test))
-        recordings = _unique(recording for name in cuts for recording in self._design.cuts[name].recordings)
+        recordings = self._used_recordings()
         signals = [Path(signal_path(recording)) for recording in recordings]
         arguments = {"recordings": recordings, "signals": signals}
         return Job(signals, arguments, code_hash("bearingtwin.tables.recordings"))
+
+    def provenance(self) -> Job:
+        recordings = self._used_recordings()
+        signals = {recording.id: Path(signal_path(recording)) for recording in recordings}
+        models = [self._models(*job) for job in self._training_jobs()]
+        rigs, sweeps = {recording.rig for recording in recordings}, self._settings.simulated_rigs
+        used = {rig: sweep.model_dump(mode="json") for rig, sweep in sweeps.items() if rig in rigs}
+        block = next(iter(self._blocks))
+        code = {
+            "segments": code_hash("bearingtwin.segments.cutting", "bearingtwin.data.ingest"),
+            **({"features": code_hash("bearingtwin.features.table")} if self._design.spectrum else {}),
+            **(
+                {"simulator": code_hash("bearingtwin.data.synthetic"), "modelica": source_digest()}
+                if used
+                else {}
+            ),
+            **{method: self.train(method, "0", block).versions for method in self._methods},
+        }
+        settings = {**self._section, "simulated_rigs": used}
+        arguments = {"settings": settings, "code": code, "signals": signals, "models": models}
+        return Job([*signals.values(), *models], arguments, code_hash("bearingtwin.reporting.provenance"))
 
     def train(self, method: str, seed: str, block: str) -> Job:
         """Neither the test windows nor the target's labels are among its inputs."""
@@ -91,12 +125,7 @@ class StudyJobs:
         )
 
     def collect(self) -> Job:
-        jobs = [
-            (m, str(seed), b)
-            for m in self._methods
-            for seed in range(self._design.seeds)
-            for b in self._blocks
-        ]
+        jobs = self._training_jobs()
         scores = [self._work / "scores" / method / f"seed_{seed}" / block for method, seed, block in jobs]
         parts = {
             "runs": [folder / "runs.parquet" for folder in scores],
@@ -128,6 +157,13 @@ class StudyJobs:
         embedding = self._work / "embeddings" / task / f"{method}_seed_{seed}.parquet"
         arguments = {"embedding": embedding, "style": self._settings.plots}
         return Job([embedding], arguments, code_hash("bearingtwin.plots.tsne"))
+
+    def _training_jobs(self) -> list[tuple[str, str, str]]:
+        return list(itertools.product(self._methods, map(str, range(self._design.seeds)), self._blocks))
+
+    def _used_recordings(self) -> Sequence[Recording]:
+        cuts = _unique(name for task in self._design.tasks for name in (*task.train.values(), task.test))
+        return _unique(recording for name in cuts for recording in self._design.cuts[name].recordings)
 
     def _models(self, method: str, seed: str, block: str) -> Path:
         return self._results / "models" / method / f"seed_{seed}" / block

@@ -13,6 +13,8 @@ TARGETS = {
     "sim_to_real": {"sim_to_real": "full"},
     "paper": dict.fromkeys(STUDIES, "full"),
 }
+# Those that run no study, and their folders under results/.
+OTHER_TARGETS = {"validate": "validation", "tune": "tune"}
 
 
 def built_by(targets: Iterable[str]) -> list[tuple[str, str]]:
@@ -22,15 +24,13 @@ def built_by(targets: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def closing_words(targets: Iterable[str], directory: Path) -> str:
-    """Each study's summary, and where its files are."""
-    targets = list(targets)
+    """Each target's summary, and where its files are."""
+    asked = list(targets)
+    folders = [f"{study}/{scale}" for study, scale in built_by(asked)]
+    folders += [folder for target, folder in OTHER_TARGETS.items() if target in asked]
     parts = []
-    for study, scale in built_by(targets):
-        folder = directory / "results" / study / scale
+    for folder in (directory / "results" / name for name in folders):
         if (summary := folder / "summary.md").is_file():
-            parts.append(f"{summary.read_text(encoding='utf-8')}\nTables, plots and weights: {folder}")
-    if "validate" in targets:
-        parts.append(
-            f"Simulated and measured signals side by side: {directory / 'results/validation/figure5.png'}"
-        )
+            parts.append(summary.read_text(encoding="utf-8").strip())
+        parts.append(f"The files are in {folder}")
     return "\n\n".join(parts)

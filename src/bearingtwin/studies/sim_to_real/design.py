@@ -17,7 +17,7 @@ COUNTS = tuple(f"{role}_samples" for role in ROLES)  # columns of runs.parquet
 
 def design(settings: SimToReal, rigs: Rigs) -> Design:
     classes = tuple(settings.samples_per_class)
-    names = _names(settings.data_sets)
+    names = data_set_names(settings.data_sets)
     cuts: dict[str, Cut] = {}
     for name, data_set in zip(names, settings.data_sets, strict=True):
         real = data_set.real.pick(rigs(data_set.real.rig), classes)
@@ -54,7 +54,7 @@ def design(settings: SimToReal, rigs: Rigs) -> Design:
     )
 
 
-def _names(data_sets: Sequence[DataSet]) -> list[str]:
+def data_set_names(data_sets: Sequence[DataSet]) -> list[str]:
     """The rig and fault size of each, which must tell them apart."""
     names = [Selection(rig=each.real.rig, fault_size=each.real.fault_size).name for each in data_sets]
     if len(set(names)) < len(names):

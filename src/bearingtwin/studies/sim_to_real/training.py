@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from bearingtwin.seeding import stream
+from bearingtwin.training.classification import cross_entropy
 from bearingtwin.training.engine import Fitted, batches, fit, use_device
-from bearingtwin.training.losses import cross_entropy
 from bearingtwin.training.model import Card, Model, measure_moments
 from bearingtwin.training.network import Network, Weights, build_network, initial_weights
 from bearingtwin.training.normalisation import Moments
@@ -30,7 +30,7 @@ def train(
     shape: LeNetShape,
     device: Device,
 ) -> None:
-    """Write a model for each task to `folder`. A task draws `samples[task][role]` from `tasks[task][role]`."""
+    """Write a model for each task to `folder`. It draws `samples[task][role]` from `tasks[task][role]`."""
     where = use_device(device)
     network = build_network("lenet", len(classes), **shape.model_dump())
     pool = Pool((path for tables in tasks.values() for path in tables.values()), classes, network, where)
@@ -65,7 +65,7 @@ def train(
 def subset(
     rows: NDArray[np.int64], labels: NDArray[np.int64], count: int, random: np.random.Generator
 ) -> NDArray[np.int64]:
-    """`count` of `rows`, with every class in its proportion. A larger count keeps the rows of a smaller one."""
+    """`count` of `rows`, with every class in proportion. A larger count keeps the rows of a smaller one."""
     shuffled = random.permutation(rows)
     share = np.empty(len(rows))
     for label in np.unique(labels[rows]):

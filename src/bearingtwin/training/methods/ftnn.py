@@ -2,7 +2,8 @@
 
 import torch
 
-from bearingtwin.training.losses import cross_entropy, gram, marginal
+from bearingtwin.training.classification import cross_entropy
+from bearingtwin.training.losses import gram, marginal
 from bearingtwin.training.step import Step, Transfer
 
 PLOTTED_LAYER = "logits"

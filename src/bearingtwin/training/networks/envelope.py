@@ -1,10 +1,10 @@
 """A small 1-D CNN that describes how peaky each of its frequency bands is, at each time scale.
 
-    convolution → division by its r.m.s. → max pooling → log → a pyramid of max pooling → batch norm → FC → FC
+    convolution → divide by its r.m.s. → max pooling → log → pyramid of max pooling → batch norm → FC → FC
 
 Which bands a fault excites differs from rig to rig, so each band's level is divided out. What remains is how
-the peaks grow as the stretch of time doubles: little for noise, at short scales for regular impacts, and at long
-scales for impacts that come and go with the shaft.
+the peaks grow as the stretch of time doubles: little for noise, at short scales for regular impacts, and at
+long scales for impacts that come and go with the shaft.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from bearingtwin.training.filtering import filtered_peaks
+from bearingtwin.training.filtering import Geometry, filtered_peaks, patches
 from bearingtwin.training.network import (
     Layers,
     Normalise,
@@ -35,25 +35,26 @@ class Net:
     filters: int = 16
     taps: int = 16
     stride: int = 2
-    frame: int = 32  # outputs of the convolution
-    levels: int = 6
+    frame: int = 64  # outputs of the convolution
+    levels: int = 5
     hidden: int = 64
 
     @property
     def parameters(self) -> dict[str, Parameter]:
         return {
-            "filters": Parameter((self.filters, self.taps), self.taps),
+            "filters": Parameter((self.filters, 1, self.taps), self.taps),
             **dense_parameters("hidden", self.filters * self.levels, self.hidden),
             **dense_parameters("logits", self.hidden, self.classes),
         }
 
     def prepare(self, inputs: Tensor) -> Prepared:
-        """Standardised windows, and for each the matrix R that makes wᵀRw the mean square of filter w's output."""
+        """Standardised windows, each with the matrix R for which wᵀRw is filter w's mean square output."""
         centred = inputs - inputs.mean(1, keepdim=True)
+        centred /= centred.abs().amax(1, keepdim=True).clamp_min(1e-30)  # no unit overflows the squares
         windows = centred / centred.square().mean(1, keepdim=True).sqrt().clamp_min(1e-30)
-        windows = F.pad(windows, (0, self.taps - self.stride - inputs.shape[1] % self.stride))
-        patches = (chunk.unfold(1, self.taps, self.stride).contiguous() for chunk in windows.split(16))
-        return windows, torch.cat([(each.mT @ each).flatten(1) / each.shape[1] for each in patches])
+        windows = F.pad(windows, (0, self.taps - self.stride))[:, None]
+        seen = (patches(chunk, (1, self.taps), (1, self.stride)) for chunk in windows.split(8))
+        return windows, torch.cat([(each.mT @ each).flatten(1) / each.shape[1] for each in seen])
 
     def forward(
         self,
@@ -64,10 +65,9 @@ class Net:
         keep: Tensor | None = None,
     ) -> Layers:
         windows, correlations = prepared
-        filters = weights["filters"]
-        products = (filters[..., :, None] * filters[..., None, :]).flatten(-2)
-        power = F.embedding(rows, correlations) @ products.mT
-        peaks = filtered_peaks(filters, windows, rows, self.stride, self.frame)
+        filters, frame = weights["filters"], (1, self.frame)
+        power = F.embedding(rows, correlations) @ (filters.mT * filters).flatten(2).mT
+        peaks = filtered_peaks(filters, windows, rows, Geometry((1, self.stride), frame, frame))[:, :, 0]
         crest = (peaks.relu() * (power.clamp_min(0) + EPSILON).rsqrt()[:, :, None] + FLOOR).log()
         level = crest.flatten(0, 1)[:, None].permute(0, 3, 1, 2)
         means = [crest.mean(2)]

@@ -2,16 +2,18 @@
 
     convolution → 3 × 3 max pooling, stride 2 → ReLU → convolution → max pooling → ReLU → FC → dropout → FC
 
-No convolution is padded. The first pooling's windows overlap, and the second covers all that is left, so every
-feature reaches the output; two 2 × 2 poolings would drop the last row and column.
+No convolution is padded. The first pooling's windows overlap, and the second covers all that is left, so
+every feature reaches the output; two 2 × 2 poolings would drop the last row and column.
 """
 
 from dataclasses import dataclass
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from bearingtwin.features.extraction import NAMES
+from bearingtwin.training.filtering import Geometry, filtered_peaks
 from bearingtwin.training.network import (
     Layers,
     Normalise,
@@ -19,11 +21,12 @@ from bearingtwin.training.network import (
     Prepared,
     Weights,
     classify,
-    dense,
     dense_parameters,
 )
+from bearingtwin.training.winograd import convolve
 
 SIDE = 13
+FIRST_POOLING = Geometry(stride=(1, 1), pool=(3, 3), pool_stride=(2, 2))
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,13 @@ class Net:
 
     @property
     def parameters(self) -> dict[str, Parameter]:
+        first, second = self.first_kernel**2, self.second_kernel**2
+        second_inputs = second * self.first_filters
         return {
-            **dense_parameters("first", self.first_kernel**2, self.first_filters),
-            **dense_parameters("second", self.second_kernel**2 * self.first_filters, self.second_filters),
+            "first.weight": Parameter((self.first_filters, self.first_kernel, self.first_kernel), first),
+            "first.bias": Parameter((1, 1, self.first_filters), first),
+            "second.weight": Parameter((second, self.first_filters, self.second_filters), second_inputs),
+            "second.bias": Parameter((1, self.second_filters), second_inputs),
             **dense_parameters("hidden", self.second_filters, self.dense_units),
             **dense_parameters("logits", self.dense_units, self.classes),
         }
@@ -56,17 +63,12 @@ class Net:
         normalise: Normalise,
         keep: Tensor | None = None,
     ) -> Layers:
-        features = normalise(prepared[0][rows])
-        image = F.pad(features, (0, SIDE**2 - len(NAMES))).view(-1, SIDE, SIDE, 1)
-        first = _convolve(weights, "first", image, self.first_kernel, len(rows))
-        pooled = F.max_pool2d(first.permute(0, 3, 1, 2), 3, 2, ceil_mode=True).permute(0, 2, 3, 1).relu()
-        second = _convolve(weights, "second", pooled, self.second_kernel, len(rows))
-        flatten = F.max_pool2d(second.permute(0, 3, 1, 2), second.shape[1]).relu()
-        return classify(weights, flatten.view(*rows.shape, -1), keep)
-
-
-def _convolve(weights: Weights, name: str, image: Tensor, kernel: int, lanes: int) -> Tensor:
-    """A convolution as one matrix product. Images are (rows of all lanes, height, width, channels)."""
-    patches = image.unfold(1, kernel, 1).unfold(2, kernel, 1).permute(0, 1, 2, 4, 5, 3)
-    outputs = dense(weights, name, patches.reshape(lanes, -1, kernel**2 * image.shape[-1]))
-    return outputs.view(*patches.shape[:3], -1)
+        """A bias is the same at every position, so it is added after pooling, where there are fewer."""
+        features = normalise(F.embedding(rows, prepared[0]))
+        images = F.pad(features, (0, SIDE**2 - len(NAMES))).view(-1, SIDE, SIDE)
+        order = torch.arange(len(images), device=rows.device).view_as(rows)
+        peaks = filtered_peaks(weights["first.weight"], images, order, FIRST_POOLING)
+        first = (peaks.flatten(2, 3).transpose(1, 2).contiguous() + weights["first.bias"]).relu_()
+        second = convolve(first, weights["second.weight"], peaks.shape[2], self.second_kernel)
+        pooled = F.max_pool2d(second.permute(0, 3, 1, 2), (second.shape[1], 1))[:, :, 0].mT
+        return classify(weights, (pooled + weights["second.bias"]).relu_(), keep)

@@ -1,0 +1,53 @@
+"""Apply a trained run's weights to new recordings."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from bearingtwin.cli.bearing_options import add_bearing_options, chosen_bearing
+from bearingtwin.errors import BearingtwinError
+
+MAX_SECONDS = 600
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = f"Up to the first {MAX_SECONDS} s of each file are read."
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a .safetensors file under results/")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    parser.add_argument("--rate", type=float, metavar="HZ", help="the sample rate, if the file does not say")
+    parser.add_argument("--channel", metavar="NAME_OR_INDEX", help="indices start at 0")
+    parser.add_argument("--rpm", type=float, metavar="N", help="a lenet model needs this, and the bearing")
+    parser.add_argument("--json", action="store_true", help="print a list with one object a file")
+    add_bearing_options(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    from bearingtwin.data.readers import read_signal
+    from bearingtwin.evaluation.prediction import predict
+    from bearingtwin.training.engine import use_device
+    from bearingtwin.training.model import Model
+
+    use_device("cpu")
+    model, bearing = Model.load(arguments.model), None
+    if model.card.spectrum:
+        if arguments.rpm is None or not 0 < arguments.rpm < 1e6:
+            raise BearingtwinError(f"a {model.card.method} model needs --rpm, above zero, and the bearing")
+        bearing = chosen_bearing(arguments)
+    rows = []
+    for path in arguments.files:
+        try:
+            signal = read_signal(path, arguments.channel, arguments.rate, MAX_SECONDS)
+            result = predict(model, signal.samples, signal.sample_rate_hz, arguments.rpm, bearing)
+        except (BearingtwinError, OSError) as error:
+            print(
+                f"error: {error}" if str(path) in str(error) else f"error: {path}: {error}", file=sys.stderr
+            )
+            continue
+        rows.append({"file": str(path), **vars(result), "trained_on": model.card.trained_on})
+        if not arguments.json:
+            shares = ", ".join(f"{label} {share:.0%}" for label, share in result.shares.items())
+            print(f"{path}: {result.predicted} ({result.windows} windows: {shares})")
+    if arguments.json:
+        print(json.dumps(rows, indent=2))
+    return 0 if len(rows) == len(arguments.files) else 1

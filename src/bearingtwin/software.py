@@ -1,0 +1,10 @@
+"""The software that a result was made with."""
+
+import platform
+from importlib.metadata import version
+
+PACKAGES = ("bearingtwin", "numpy", "scipy", "pyarrow", "torch")
+
+
+def software() -> dict[str, str]:
+    return {"python": platform.python_version(), **{package: version(package) for package in PACKAGES}}

@@ -1,0 +1,1 @@
+"""Particle swarm search over the hyperparameters of the sim-to-real LeNet."""
