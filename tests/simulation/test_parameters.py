@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from simulation.helpers import bench
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.files import WORKFLOW
 from bearingtwin.simulation.changes import changed
 from bearingtwin.simulation.overrides import overrides
 from bearingtwin.simulation.parameters import Simulation
@@ -62,6 +63,17 @@ def test_every_number_changes_the_key_and_reaches_the_model():
                 other = changed(settings, {f"{group}.{name}": nudged}, "")
                 assert other.key != base.key
                 assert overrides(other) != overrides(base), name
+
+
+def test_manual_lists_every_setting():
+    manual = (WORKFLOW / "docs" / "simulator.md").read_text()
+    settings = bench(bench={}, defects=[{}]).model_dump()
+    groups = [
+        settings,
+        settings["defects"][0],
+        *(group for group in settings.values() if isinstance(group, dict)),
+    ]
+    assert [name for group in groups for name in group if f"`{name}`" not in manual] == []
 
 
 def test_summary_properties():

@@ -1,7 +1,7 @@
 within VirtualBench.LoadingSystem;
 model Cylinder "A piston on a column of oil that pushes through a load cell, and starts at rest"
   parameter Units.AngularVelocity resonance(min = 0) = 156 "Natural frequency of the piston on the oil";
-  parameter Units.Ratio dampingRatio(min = 0) = 0.2;
+  parameter Units.Ratio dampingRatio(min = 0) = 0.2 "Of that mode";
   parameter Units.Velocity ratedSpeed(min = 0) = 0.1 "Of the piston, at the valve's rated flow";
   parameter Units.Stiffness stiffness(min = 0) = 1e6 "Of the load cell and its spring";
   Interfaces.RealInput opening(unit = "1");

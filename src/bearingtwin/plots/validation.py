@@ -20,8 +20,8 @@ STATES = {"healthy": "Healthy", "inner": "Inner race", "outer": "Outer race", "b
 # Okabe and Ito's colours, and a dash pattern each so that colour is never the only cue.
 LINES = {
     "inner": ("BPFI", "#D55E00", (0, (5, 2))),
-    "outer": ("BPFO", "#0072B2", (0, (1, 1.5))),
-    "ball": ("2×BSF", "#009E73", (0, (5, 1.5, 1, 1.5))),
+    "outer": ("BPFO", "#009E73", (0, (1, 1.5))),
+    "ball": ("2×BSF", "#CC79A7", (0, (5, 1.5, 1, 1.5))),
 }
 HARMONICS = 3
 SHOWN_REVOLUTIONS = 5

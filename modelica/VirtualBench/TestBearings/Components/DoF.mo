@@ -9,9 +9,9 @@ model DoF "Shaft, housing and resonator: the five degrees of freedom of Eq. 1"
   parameter Units.Mass m_R(min = 0) = 1 "Mass of the resonator";
   parameter Units.Frequency resonance(min = 0) = 3000 "Natural frequency of the resonator on the housing";
   parameter Units.Ratio dampingRatio(min = 0) = 0.05 "Damping ratio of that mode";
-  final parameter Units.Mass reducedMass = m_R*m_p/(m_R + m_p);
-  final parameter Units.Stiffness K_R = reducedMass*(2*pi*resonance)^2;
-  final parameter Units.Damping R_R = 2*dampingRatio*reducedMass*2*pi*resonance;
+  final parameter Units.Mass reducedMass = m_R*m_p/(m_R + m_p) "Of the resonator against the housing";
+  final parameter Units.Stiffness K_R = reducedMass*(2*pi*resonance)^2 "Stiffness of the resonator";
+  final parameter Units.Damping R_R = 2*dampingRatio*reducedMass*2*pi*resonance "Damping of the resonator";
 
   input Units.Force load "External load, downwards: -F_y";
   input Units.Force fx "Horizontal force of the balls on the outer ring";

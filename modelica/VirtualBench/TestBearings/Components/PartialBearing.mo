@@ -1,8 +1,8 @@
 within VirtualBench.TestBearings.Components;
 partial model PartialBearing "The equations of every test bearing, healthy or not"
   parameter Integer nDefects(min = 0) = 1 "Number of defects; the only structural parameter";
-  parameter Geometry geometry;
-  parameter Slip slip;
+  parameter Geometry geometry "Dimensions";
+  parameter Slip slip "Departures from pure rolling";
   parameter Real K_b(min = 0) = 1.89e10 "Hertz stiffness of one ball between both races, in N/m^1.5";
   parameter Units.Length clearance = -5e-6 "Gap between a centred ball and the races; negative for preload";
   parameter Units.Angle cageStart = 0 "Angle of the first ball when the shaft's angle is zero, phi_0";

@@ -1,14 +1,14 @@
 within VirtualBench.TestBearings.Components.DefectModel;
 model Defect "One local defect on a race or a ball"
-  parameter Location location = Location.OuterRace;
+  parameter Location location = Location.OuterRace "The surface that carries the defect";
   parameter String shape = "rectangle" "Name of a function in Shapes";
   parameter Units.Length width(min = 0) = 0.36e-3 "Extent in the rolling direction, B";
   parameter Units.Length depth(min = 0) = 0.28e-3 "H_d; it matters only if a ball can reach the floor";
   parameter Units.Length edge(min = 0) = 0.1e-3 "Distance over which a contact passes from surface to floor";
   parameter Units.Angle position = 0 "Of the centre at zero shaft angle; on a ball, from the outer contact";
   parameter Integer ball(min = 1) = 1 "The ball that carries a ball defect";
-  parameter Geometry geometry;
-  parameter Slip slip;
+  parameter Geometry geometry "Of the bearing that has the defect";
+  parameter Slip slip "Of the same bearing";
 
   input Units.Angle shaft "Angle of the inner ring";
   input Units.Angle cage "Angle of the first ball's place";
