@@ -8,14 +8,49 @@ rule ingest:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("ingest"),
         versions=versions("ingest"),
     script:
         "../scripts/ingest.py"
+
+
+rule ingest_own:
+    """Read the signal of a file that the recordings sheet lists."""
+    output:
+        "work/own_recordings/{rig}/{name}.parquet",
+    log:
+        "logs/ingest_own/{rig}/{name}.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(30),
+    params:
+        arguments=arguments("ingest_own"),
+        versions=versions("ingest_own"),
+    script:
+        "../scripts/ingest_own.py"
+
+
+rule data_check:
+    """Find what is wrong with each measured recording of a study."""
+    input:
+        inputs("data_check"),
+    output:
+        f"{RESULTS}/data_check.parquet",
+    log:
+        f"{LOGS}/data_check.log",
+    priority: 1
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        arguments=arguments("data_check"),
+        versions=versions("data_check"),
+    script:
+        "../scripts/data_check.py"
 
 
 rule noise:
@@ -27,9 +62,6 @@ rule noise:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("noise"),
         versions=versions("noise"),
@@ -48,9 +80,6 @@ rule recordings:
     localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         arguments=arguments("recordings"),
         versions=versions("recordings"),

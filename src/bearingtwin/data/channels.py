@@ -18,7 +18,7 @@ HEAD_ROWS = 2**16  # these tell signals from time columns, and give the rate
 MAX_SAMPLES = 2_000_000_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Channel:
     path: Path
     format: str
@@ -30,7 +30,7 @@ class Channel:
 
     def stated_rate(self) -> Rate | None:
         """What the file says, in a header or by its time column."""
-        header, timed = self.table.rate, self.clock and self.clock.rate
+        header, timed = self.table.rate, self.clock.rate if self.clock else None
         if header and self.clock and not self.clock.allows(header):
             shown = f"{timed.hz:g} Hz" if timed else f"steps of {self.clock.step:g}"
             raise BearingtwinError(f"{self.path} states {header.hz:g} Hz, but its time column has {shown}")
@@ -40,15 +40,16 @@ class Channel:
         stated = self.stated_rate()
         if given is None:
             if stated is None:
-                unit = self.clock and not self.clock.counts and self.clock.unit is None
+                vague = self.clock and not self.clock.counts and self.clock.unit is None
+                hint = " (its time column has no unit)" if vague else ""
                 raise BearingtwinError(
-                    f"{self.path} does not state its sample rate{' (its time column has no unit)' * bool(unit)}. "
+                    f"{self.path} does not state its sample rate{hint}. "
                     "Give it with --rate, or in the sheet's column sample_rate_hz"
                 )
             given = stated.hz
         if not MIN_RATE_HZ <= given <= MAX_RATE_HZ:
             raise BearingtwinError(
-                f"{self.path}: the sample rate must lie between {MIN_RATE_HZ} and {MAX_RATE_HZ:,} Hz, not {given:g}"
+                f"{self.path}: a rate of {given:g} Hz is not between {MIN_RATE_HZ} and {MAX_RATE_HZ:,} Hz"
             )
         if stated and not stated.agrees(Rate(given)):
             found = f"states a sample rate of {stated.hz:g} Hz"

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from bearingtwin.data.recording import HEALTHY
 
@@ -21,3 +24,7 @@ def class_of(text: str) -> str:
     own = " ".join(unicodedata.normalize("NFC", text).lower().split())
     squeezed = re.sub(r"[\s_.-]", "", own.casefold())
     return _CLASSES.get(squeezed) or _CLASSES.get(_FILLERS.sub("", squeezed[:60])) or own
+
+
+# A class in the config, which may be spelt in any way that the sheet may.
+Label = Annotated[str, AfterValidator(class_of)]

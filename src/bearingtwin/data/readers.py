@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bearingtwin.data.axes import times_of
 from bearingtwin.data.channels import Channel, choose, list_channels
 from bearingtwin.data.formats.registry import explained
 from bearingtwin.data.formats.table import BLOCK_ROWS
+from bearingtwin.data.health import Health, Samples
 from bearingtwin.errors import BearingtwinError
 
-Samples = NDArray[np.float32]
 _OVERLAP = 2**12  # rows of the time column that are looked at again, so that no gap hides between blocks
 
 
@@ -34,8 +33,8 @@ def read_signal(
 ) -> Signal:
     """The samples of one channel, which are all finite and evenly spaced.
 
-    `channel` is an index from 0, a name, or a part of a name. `sample_rate_hz` is needed where the file states
-    no rate, and must agree with it where it does. With `max_seconds`, only the start is kept.
+    `channel` is an index from 0, a name, or a part of a name. `sample_rate_hz` is needed where the file
+    states no rate, and must agree with it where it does. With `max_seconds`, only the start is kept.
     """
     chosen = choose(list_channels(Path(path)), channel)
     rate = chosen.sample_rate_hz(sample_rate_hz)
@@ -50,21 +49,21 @@ def read_signal(
     samples = np.concatenate(kept) if kept else np.empty(0, np.float32)
     if not len(samples):
         raise BearingtwinError(f"{path}: {chosen.name} holds no samples")
-    if len(missing := np.flatnonzero(~np.isfinite(samples))):
-        raise BearingtwinError(f"{path}: {describe_missing(len(missing), int(missing[0]), rate)}")
-    if gaps := [gap for gap in stream.gaps if gap < len(samples)]:
-        raise BearingtwinError(f"{path}: {describe_gaps(len(gaps), min(gaps), rate)}")
+    health = Health()
+    health.add(samples)
+    health.add_gaps([gap for gap in stream.gaps if gap < len(samples)])
+    for hole in health.holes(rate):
+        raise BearingtwinError(f"{path}: {hole.detail}")
     return Signal(samples, rate, chosen.name, chosen.table.rows or count)
 
 
-def describe_missing(count: int, first: int, sample_rate_hz: float) -> str:
-    what = "1 sample is" if count == 1 else f"{count:,} samples are"
-    return f"{what} NaN, infinite or empty, first at sample {first:,} ({first / sample_rate_hz:.4g} s)"
-
-
-def describe_gaps(count: int, first: int, sample_rate_hz: float) -> str:
-    what = "a gap" if count == 1 else f"{count:,} gaps, the first"
-    return f"its time column has {what} before sample {first:,} ({first / sample_rate_hz:.4g} s)"
+def measure(channel: Channel) -> Health:
+    """Of the whole channel, however long it is."""
+    stream, health = Stream(channel), Health()
+    for block in stream:
+        health.add(block)
+    health.add_gaps(stream.gaps)
+    return health
 
 
 class Stream:

@@ -42,7 +42,7 @@ class Row:
     series: str | None = None  # shared by files that are consecutive pieces of one recording
 
 
-def read_sheet(path: Path) -> list[Row]:
+def read_sheet(path: Path, may_be_empty: bool = False) -> list[Row]:
     """The rows in order. Paths are relative to the sheet, and the files that they name are not opened."""
     path = Path(path)
     form = format_of(path).name
@@ -71,14 +71,19 @@ def read_sheet(path: Path) -> list[Row]:
         }
         for name in ("rig", "bearing_id", "series"):  # `Pump` and `pump` are one rig
             if name in given:
-                text = unicodedata.normalize("NFC", " ".join(given[name].split()))
+                text = tidy_name(given[name])
                 given[name] = spellings.setdefault((name, text.casefold()), text)
         rows.append(
             _row(origin, path.parent, given, {n: unit for n, (_, unit) in columns.items()}, decimal_point)
         )
-    if not rows:
+    if not rows and not may_be_empty:
         raise BearingtwinError(f"{path} lists no recordings yet. Add a row for each file")
     return rows
+
+
+def tidy_name(text: str) -> str:
+    """Names that look alike are alike."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _find_table(path: Path, form: str) -> tuple[Cells, int, bool]:
@@ -112,7 +117,7 @@ def _columns(path: Path, header: Sequence[str]) -> dict[str, tuple[int, str]]:
         name, unit = column_of(title)
         if name in columns:
             raise BearingtwinError(
-                f"{path}: the columns {header[columns[name][0]]!r} and {title!r} both give the {name}; rename one"
+                f"{path}: both {header[columns[name][0]]!r} and {title!r} give the {name}; rename one"
             )
         if name:
             columns[name] = (position, unit)

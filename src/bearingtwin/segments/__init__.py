@@ -1,1 +1,1 @@
-"""From recordings to windows: split in time first, then resample, then cut."""
+"""From recordings to windows: check, split by bearing or in time, then resample, then cut."""

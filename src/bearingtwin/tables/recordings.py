@@ -1,4 +1,4 @@
-"""The list of recordings behind a result."""
+"""The list of recordings behind a result, and what the data check found in them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from bearingtwin.data.recording import Recording
+from bearingtwin.errors import BearingtwinError
 from bearingtwin.tables.parquet import Format
 from bearingtwin.tables.signals import SIGNAL
 
@@ -23,6 +24,8 @@ RECORDINGS = Format(
         "load": pa.float64(),
         "rpm": pa.float64(),
         "series": pa.string(),
+        "bearing_id": pa.string(),
+        "channel": pa.string(),
         "sample_rate_hz": pa.float64(),
         "samples": pa.int64(),
         "balls": pa.int64(),
@@ -31,6 +34,18 @@ RECORDINGS = Format(
         "contact_angle_deg": pa.float64(),
     },
 )
+DATA_CHECK = Format(
+    "data_check",
+    1,
+    {
+        "rig": pa.string(),
+        "file": pa.string(),
+        "problem": pa.string(),
+        "stops": pa.bool_(),
+        "detail": pa.string(),
+    },
+)
+FAULTS_SHOWN = 20
 
 
 def write_recordings(path: Path, recordings: Sequence[Recording], signals: Sequence[Path]) -> None:
@@ -38,9 +53,21 @@ def write_recordings(path: Path, recordings: Sequence[Recording], signals: Seque
         {
             "recording": recording.id,
             **vars(recording),
-            **recording.bearing.model_dump(),
+            **(recording.bearing.model_dump() if recording.bearing else {}),
             **SIGNAL.details(signal),
         }
         for recording, signal in zip(recordings, signals, strict=True)
     ]
     RECORDINGS.write(path, {column: [row.get(column) for row in rows] for column in RECORDINGS.columns})
+
+
+def stop_on_faults(check: Path) -> None:
+    """Raise with every finding of the data check that stops a run."""
+    faults = [row for row in DATA_CHECK.read(check).to_pylist() if row["stops"]]
+    lines = [f"  {row['file']}: {row['detail']}" for row in faults[:FAULTS_SHOWN]]
+    if len(faults) > FAULTS_SHOWN:
+        lines.append(f"  and {len(faults) - FAULTS_SHOWN} more, which {check} lists")
+    if faults:
+        raise BearingtwinError(
+            "\n".join(["the data check stopped the run. Mend or remove these files:", *lines])
+        )

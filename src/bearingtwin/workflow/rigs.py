@@ -1,19 +1,29 @@
 """Every rig that a study can name, and where the samples of each of its recordings come from."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from pathlib import Path
 
 from bearingtwin.data.catalogue import DATA_SETS, PublicFile, catalogue
+from bearingtwin.data.own_rigs import own_rigs
 from bearingtwin.data.recording import Recording
+from bearingtwin.data.sheet import Row, read_sheet, tidy_name
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.files import slug
 from bearingtwin.schema import unknown
+from bearingtwin.simulation.changes import changed
 from bearingtwin.simulation.parameters import Simulation
 from bearingtwin.simulation.sweep import Sweep
 from bearingtwin.studies.sim_to_real.design import NOISE_RIG
 
+TWIN = "_twin"  # after the name of a user's rig, names its simulation
+TWIN_SPEEDS = 12  # at most, spread over those of the sheet
+
 
 class Rigs:
-    def __init__(self, sweeps: Mapping[str, Sweep]) -> None:
+    def __init__(
+        self, sweeps: Mapping[str, Sweep], sheet: Path | None = None, twin: Sweep | None = None
+    ) -> None:
+        """Each rig of the `sheet` gets a simulated one: the sweep `twin`, with its bearing and speeds."""
         self._simulated: dict[str, dict[str, Simulation]] = {}
         for rig, sweep in sweeps.items():
             try:
@@ -22,17 +32,28 @@ class Rigs:
                 self._simulated[rig] = {point.key: point for point in sweep.points()}
             except BearingtwinError as error:
                 raise BearingtwinError(f"simulated_rigs.{rig}: {error}") from None
-
-    @cached_property
-    def simulations(self) -> dict[str, Simulation]:
-        """Those of all rigs, by key."""
-        return {key: point for points in self._simulated.values() for key, point in points.items()}
+        self._sheet = sheet
+        self._own = own_rigs(read_sheet(sheet, may_be_empty=True)) if sheet else {}
+        for rig, rows in self._own.items():
+            if rig in {*DATA_SETS, NOISE_RIG, *sweeps}:
+                origin = next(iter(rows.values())).origin
+                raise BearingtwinError(f"{origin}: the name {rig} is taken by another rig; try my_{rig}")
+        self._rows = {(slug(r.rig), r.name): row for rows in self._own.values() for r, row in rows.items()}
+        self._twins = {rig + TWIN: (rig, twin) for rig in self._own if twin}
 
     def recordings(self, rig: str) -> list[Recording]:
         if rig in DATA_SETS:
             return list(catalogue(rig))
-        if rig not in self._simulated:
-            raise BearingtwinError(unknown("rig", rig, [*DATA_SETS, *self._simulated]))
+        if (rig := tidy_name(rig)) in self._own:
+            return list(self._own[rig])
+        if rig not in self._simulated and rig not in self._twins:
+            if self._sheet and not self._own:
+                raise BearingtwinError(
+                    f"{self._sheet} lists no recordings of {rig} yet. Add a row for each file"
+                )
+            raise BearingtwinError(
+                unknown("rig", rig, [*self._own, *self._twins, *DATA_SETS, *self._simulated])
+            )
         return [
             Recording(
                 rig,
@@ -44,14 +65,51 @@ class Rigs:
                 load=point.nominal_load_n,
                 simulated=True,
             )
-            for key, point in self._simulated[rig].items()
+            for key, point in self._points(rig).items()
         ]
+
+    def simulation(self, key: str) -> Simulation:
+        for rig in (*self._simulated, *self._twins):
+            possible = rig in self._simulated or all(each.bearing for each in self._own[self._twins[rig][0]])
+            if possible and key in self._points(rig):
+                return self._points(rig)[key]
+        raise BearingtwinError(f"no sweep in simulated_rigs has the simulation {key}")
 
     def public_file(self, rig: str, name: str) -> PublicFile:
         for recording, public in catalogue(rig).items():
             if recording.name == name:
                 return public
         raise BearingtwinError(f"{rig} has no recording {name}")
+
+    def row(self, folder: str, name: str) -> Row:
+        """The row of the sheet behind a signal table."""
+        if (folder, name) not in self._rows:
+            raise BearingtwinError(f"the sheet has no recording {folder}/{name}")
+        return self._rows[folder, name]
+
+    def rows(self, rig: str) -> list[Row]:
+        """Empty unless the rig is the user's."""
+        return list(self._own.get(rig, {}).values())
+
+    def _points(self, rig: str) -> dict[str, Simulation]:
+        """A twin is laid out only when it is first asked for."""
+        if rig not in self._simulated:
+            own, sweep = self._twins[rig]
+            speeds = sorted({recording.rpm for recording in self._own[own]})
+            kept = {speeds[round(n * (len(speeds) - 1) / (TWIN_SPEEDS - 1))] for n in range(TWIN_SPEEDS)}
+            conditions = dict.fromkeys(
+                (each.geometry(), each.rpm) for each in self._own[own] if each.rpm in kept
+            )
+            points = []
+            try:
+                for bearing, rpm in sorted(conditions, key=lambda condition: condition[1]):
+                    changes = {"bearing": bearing.model_dump(), "rpm": rpm}
+                    base = changed(sweep.base.model_dump(), changes, own)
+                    points += sweep.model_copy(update={"base": base}).points()
+            except BearingtwinError as error:
+                raise BearingtwinError(f"rig_twin: {error}") from None
+            self._simulated[rig] = {point.key: point for point in points}
+        return self._simulated[rig]
 
 
 def signal_path(recording: Recording) -> str:
@@ -60,4 +118,5 @@ def signal_path(recording: Recording) -> str:
         return f"work/noise/{recording.name}.parquet"
     if recording.simulated:
         return f"work/simulations/{recording.name}.parquet"
-    return f"work/recordings/{recording.rig}/{recording.name}.parquet"
+    folder = "recordings" if recording.rig in DATA_SETS else "own_recordings"
+    return f"work/{folder}/{slug(recording.rig)}/{recording.name}.parquet"

@@ -1,16 +1,22 @@
-"""The jobs that give each recording its signal table."""
+"""The jobs that give each recording its signal table, and the one that checks them."""
 
 from pathlib import Path
 
 from bearingtwin.data.download import content_hash
+from bearingtwin.data.formats.registry import format_of
+from bearingtwin.data.hashes import remembered_sha256
+from bearingtwin.data.ingest import OwnFile
 from bearingtwin.data.recording import HEALTHY
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.library import source_digest
+from bearingtwin.studies.design import Design
 from bearingtwin.workflow.code import code_hash
 from bearingtwin.workflow.config import Schema
 from bearingtwin.workflow.jobs import Job
 from bearingtwin.workflow.rigs import Rigs, signal_path
+
+HASHES = Path(".snakemake", "file_hashes")
 
 
 class SignalJobs:
@@ -24,6 +30,16 @@ class SignalJobs:
         versions = digest(code_hash("bearingtwin.data.ingest"), content_hash(public))
         return Job([], {"public": public, "downloads": Path("data")}, versions)
 
+    def ingest_own(self, rig: str, name: str) -> Job:
+        row = self._rigs.row(rig, name)
+        try:
+            format_of(row.path)  # a missing or oversized file is refused before it is hashed
+        except BearingtwinError as error:
+            raise BearingtwinError(f"{row.origin}: {error}") from None
+        own = OwnFile(row.file, row.path, row.channel, row.sample_rate_hz)
+        versions = digest(code_hash("bearingtwin.data.ingest"), remembered_sha256(row.path, HASHES))
+        return Job([], {"own": own, "hashes": HASHES}, versions)
+
     def openmodelica(self) -> Job:
         return Job([], {"omc": self._settings.omc}, "")
 
@@ -32,8 +48,7 @@ class SignalJobs:
         return Job(["work/openmodelica/version.txt"], arguments, self._model)
 
     def simulate(self, key: str) -> Job:
-        if (simulation := self._rigs.simulations.get(key)) is None:
-            raise BearingtwinError(f"no sweep in simulated_rigs has the simulation {key}")
+        simulation = self._rigs.simulation(key)
         return Job(
             [f"work/openmodelica/compiled/{simulation.structure}.txt"],
             {"simulation": simulation, "omc": self._settings.omc},
@@ -52,3 +67,18 @@ class SignalJobs:
             sides[side] = {recording: Path(signal_path(recording)) for recording in firsts}
         inputs = [path for signals in sides.values() for path in signals.values()]
         return Job(inputs, sides, code_hash("bearingtwin.plots.side_by_side"))
+
+
+def data_check_job(design: Design, rigs: Rigs) -> Job:
+    """Covers the measured recordings of a study. Simulations are checked as they are made."""
+    cuts = [cut for cut in design.cuts.values() if not any(each.simulated for each in cut.recordings)]
+    signals = {recording: Path(signal_path(recording)) for cut in cuts for recording in cut.recordings}
+    classes = {None, *(label for cut in cuts if isinstance(cut.counts, dict) for label in cut.counts)}
+    left_out = [
+        (rig, row.file, row.label)
+        for rig in dict.fromkeys(recording.rig for recording in signals)
+        for row in rigs.rows(rig)
+        if row.label not in classes
+    ]
+    arguments = {"cuts": cuts, "signals": signals, "scaled": design.spectrum is None, "left_out": left_out}
+    return Job(list(signals.values()), arguments, code_hash("bearingtwin.segments.check"))

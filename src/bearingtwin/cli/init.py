@@ -1,0 +1,37 @@
+"""Start a work folder for your own recordings: a commented config.yaml and a recordings sheet, to edit."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.files import PACKAGE
+
+TEMPLATES = PACKAGE / "data" / "templates"
+NAMES = ("config.yaml", "recordings.csv")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("directory", type=Path, metavar="DIR", help="the folder; it is made if need be")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    folder: Path = arguments.directory
+    config, sheet = paths = [folder / name for name in NAMES]
+    if all(path.exists() for path in paths):
+        raise BearingtwinError(f"{folder} has its {' and '.join(NAMES)} already, and init never overwrites")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in paths:
+            if path.exists():
+                print(f"Kept {path} as it was.")
+                continue
+            with path.open("xb") as file:
+                file.write((TEMPLATES / path.name).read_bytes())
+    except OSError as error:
+        raise BearingtwinError(f"cannot write in {folder}: {error.strerror}") from None
+    print(
+        f"List your files in {sheet}, and name your rig in {config}. Then:\n\n"
+        f"    bearingtwin run cross_rig --directory {shlex.quote(str(folder))}"
+    )
+    return 0

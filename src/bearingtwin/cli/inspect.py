@@ -1,0 +1,81 @@
+"""Show the channels, rate, length and level that bearingtwin reads from each file."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bearingtwin.errors import BearingtwinError
+
+if TYPE_CHECKING:
+    from bearingtwin.data.channels import Channel
+
+PLOTTED_SECONDS = 60
+HEADERS = ("index", "channel", "rate (Hz)", "samples", "seconds", "mean", "RMS", "min", "max")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--channel", metavar="NAME_OR_INDEX", help="only this one; indices start at 0")
+    parser.add_argument("--rate", type=float, metavar="HZ", help="the sample rate, where a file states none")
+    parser.add_argument(
+        "--plot",
+        type=Path,
+        nargs="?",
+        const=Path(),
+        metavar="DIR",
+        help=f"also draw the first {PLOTTED_SECONDS} s and their spectra, as DIR/FILE.png (default: here)",
+    )
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    """A file that cannot be read does not stop the others."""
+    from bearingtwin.data.channels import choose, list_channels
+
+    status, drawn = 0, list[Path]()
+    for path in arguments.files:
+        try:
+            channels = list_channels(path)
+            shown = channels if arguments.channel is None else [choose(channels, arguments.channel)]
+            print(f"{path}: {channels[0].format}\n{_table(channels, shown, arguments.rate)}")
+            if arguments.plot:
+                drawn.append(_plot(path, arguments, drawn))
+                print(f"Plot: {drawn[-1]}")
+            print()
+        except BearingtwinError as error:
+            print(f"error: {error}", file=sys.stderr)
+            status = 1
+    return status
+
+
+def _table(channels: list["Channel"], shown: list["Channel"], given_hz: float | None) -> str:
+    from tabulate import tabulate
+
+    from bearingtwin.data.readers import measure
+
+    rows, notes = [], []
+    for channel in shown:
+        rate = channel.sample_rate_hz(given_hz) if given_hz is not None or channel.stated_rate() else None
+        health = measure(channel)
+        count = health.count + health.missing
+        name = "".join(letter if letter.isprintable() else "?" for letter in channel.name)
+        timing = (
+            [f"{rate:.7g}", f"{count:,}", f"{count / rate:.5g}"] if rate else ["not stated", f"{count:,}", ""]
+        )
+        levels = [f"{level:.4g}" for level in (health.mean, health.rms, health.lowest, health.highest)]
+        rows.append([str(channels.index(channel)), name, *timing, *(levels if health.count else [""] * 4)])
+        notes += [f"{name}: {finding.detail}" for finding in health.findings(rate)]
+    alignment = ["right", "left", *["right"] * (len(HEADERS) - 2)]
+    return "\n".join([tabulate(rows, HEADERS, disable_numparse=True, colalign=alignment), *notes])
+
+
+def _plot(path: Path, arguments: argparse.Namespace, drawn: list[Path]) -> Path:
+    from bearingtwin.data.readers import read_signal
+    from bearingtwin.plots.recording import plot_recording
+
+    signal = read_signal(path, arguments.channel, arguments.rate, PLOTTED_SECONDS)
+    picture: Path = arguments.plot / f"{path.name}.png"
+    if picture in drawn:  # files of one name, from different folders
+        picture = picture.with_name(f"{path.name}.{len(drawn) + 1}.png")
+    plot_recording(picture, path.name, signal)
+    return picture
