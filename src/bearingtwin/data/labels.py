@@ -16,7 +16,8 @@ _SPELLINGS = {
 }
 _CLASSES = {spelling: label for label, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _FILLERS = re.compile(r"(raceway|race|ring|fault|faulty|defect|damage|bearing|condition|state)+$")
-UNKNOWN = {"", "?", "-", "unknown", "unlabelled", "unlabeled", "n/a", "#n/a", "na", "nan", "null"}
+UNLABELLED = "unlabelled"
+UNKNOWN = {"", "?", "-", "unknown", UNLABELLED, "unlabeled", "n/a", "#n/a", "na", "nan", "null"}
 
 
 def class_of(text: str) -> str:

@@ -39,7 +39,7 @@ class Rigs:
                 origin = next(iter(rows.values())).origin
                 raise BearingtwinError(f"{origin}: the name {rig} is taken by another rig; try my_{rig}")
         self._rows = {(slug(r.rig), r.name): row for rows in self._own.values() for r, row in rows.items()}
-        self._twins = {rig + TWIN: (rig, twin) for rig in self._own if twin}
+        self._twins = {rig + TWIN: (rig, twin) for rig in self._own if twin and rig + TWIN not in sweeps}
 
     def recordings(self, rig: str) -> list[Recording]:
         if rig in DATA_SETS:
@@ -86,6 +86,9 @@ class Rigs:
         if (folder, name) not in self._rows:
             raise BearingtwinError(f"the sheet has no recording {folder}/{name}")
         return self._rows[folder, name]
+
+    def is_twin(self, rig: str) -> bool:
+        return rig in self._twins
 
     def rows(self, rig: str) -> list[Row]:
         """Empty unless the rig is the user's."""
