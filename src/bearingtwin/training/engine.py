@@ -4,6 +4,7 @@ import ctypes
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -35,7 +36,6 @@ class Fitted:
 def use_device(name: Device) -> torch.device:
     """Set torch up so that results do not depend on the number of cores, and jobs do not compete for them."""
     torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     _keep_freed_memory()
     if name == "cuda" and not torch.cuda.is_available():
         raise BearingtwinError("device: cuda is set, but torch finds no CUDA device")
@@ -71,6 +71,17 @@ def batches(rows: NDArray[np.int64], size: int, steps: int, random: np.random.Ge
     return np.concatenate(epochs)[: size * steps].reshape(steps, size)
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """A converged network's gradients shrink to denormal numbers, on which processors are very slow."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def fit(
     initial: Sequence[Weights], objective: Objective, training: Training, device: torch.device
 ) -> list[Fitted]:

@@ -1,0 +1,111 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+import toy
+from safetensors.torch import save_file
+
+from bearingtwin.cli.main import main
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.evaluation.scoring import evaluate
+from bearingtwin.studies.cross_rig.training import train
+from bearingtwin.tables.results import CURVES, PREDICTIONS, RUNS
+from bearingtwin.tables.windows import read_inputs
+from bearingtwin.training.model import Model
+from bearingtwin.training.registry import METHODS
+from bearingtwin.training.settings import Adaptation, WindowTraining
+
+ADAPTATION = Adaptation(trade_off=1, warm_up_steps=2, bandwidths=(0.5, 1, 2))
+
+
+def tables(folder, labels=toy.CLASSES, rpm=1200):
+    source, target = toy.rig(folder, "source"), toy.rig(folder, f"target{rpm}", labels, rpm, ring_hz=1800)
+    return {
+        "source": toy.segments(folder / "source.parquet", *source, "train", dict.fromkeys(toy.CLASSES, 20)),
+        "target": toy.segments(folder / f"target{rpm}.parquet", *target, "train", 45),
+    }, toy.segments(folder / f"test{rpm}.parquet", *target, "test", dict.fromkeys(toy.CLASSES, 10))
+
+
+def trained(folder, tasks, method="ddatn", seed=0, steps=8, adaptation=ADAPTATION):
+    training = WindowTraining(network="envelope", steps=steps, batch_size=10, learning_rate=0.003)
+    train(folder, tasks, method, seed, toy.CLASSES, training, adaptation, "auto")
+    return {task: (folder / f"{task}.safetensors").read_bytes() for task in tasks}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    training, test = tables(folder)
+    trained(folder / "models", {"task": training}, steps=80)
+    return folder, test
+
+
+@pytest.mark.parametrize("method", METHODS[1:])
+def test_shuffling_the_targets_labels_leaves_the_weights_unchanged(tmp_path, method):
+    honest, shuffled = (
+        trained(tmp_path / name, {"task": tables(tmp_path, labels)[0]}, method)
+        for name, labels in {"a": toy.CLASSES, "b": ("outer", "healthy", "inner")}.items()
+    )
+    assert honest == shuffled
+
+
+def test_the_targets_signals_the_seed_and_lambda_do_change_the_weights(tmp_path):
+    def filters(name, rpm=1200, **options):
+        trained(tmp_path / name, {"task": tables(tmp_path, rpm=rpm)[0]}, **options)
+        return Model.load(tmp_path / name / "task.safetensors").weights["filters"]
+
+    usual, stronger = filters("usual"), ADAPTATION.model_copy(update={"trade_off": 2.0})
+    for other in (filters("a", rpm=1000), filters("b", seed=1), filters("c", adaptation=stronger)):
+        assert not torch.equal(usual, other)
+
+
+@pytest.mark.parametrize("method", ["ftnn", "ddatn"])
+def test_a_run_is_the_same_alone_and_among_others(tmp_path, method):
+    tasks = {f"task{rpm}": tables(tmp_path, rpm=rpm)[0] for rpm in range(1000, 1700, 100)}
+    together = trained(tmp_path / "all", tasks, method)
+    for task in ("task1300", "task1500", "task1600"):
+        assert trained(tmp_path / task, {task: tasks[task]}, method)[task] == together[task]
+
+
+def test_ddatn_learns_an_easy_transfer(study):
+    folder, test = study
+    evaluate(
+        folder / "runs.parquet", folder / "windows.parquet", folder / "models", {"task": (test, {"n": 4})}
+    )
+    (run,) = RUNS.read(folder / "runs.parquet").to_pylist()
+    windows = PREDICTIONS.read(folder / "windows.parquet").to_pandas()
+    assert run["accuracy"] == (windows["label"] == windows["predicted"]).mean() > 0.9
+    assert (run["task"], run["method"], run["seed"], run["n"]) == ("task", "ddatn", 0, 4)
+    curves = CURVES.read(folder / "models" / "curves.parquet").to_pandas()
+    mu = curves[curves["quantity"].str.startswith("mu_")].groupby("step")["value"].sum()
+    assert mu.between(0.1, 1).all()
+    assert mu.index.max() == 80
+
+
+def test_a_windows_prediction_ignores_the_other_test_windows(study):
+    folder, test = study
+    model, inputs = Model.load(folder / "models" / "task.safetensors"), read_inputs(test)
+    np.testing.assert_allclose(model.probabilities(inputs[:3]), model.probabilities(inputs)[:3], atol=1e-5)
+
+
+def test_predict_reads_new_files_at_any_rate_and_level(study, tmp_path, capsys):
+    for label in toy.CLASSES:
+        np.save(tmp_path / f"{label}.npy", 981 * toy.vibration(label, 1200, 1800, rate=16000, seed=9))
+    np.save(tmp_path / "short.npy", np.arange(100.0) % 7)
+    files = [str(tmp_path / f"{name}.npy") for name in ("short", *toy.CLASSES)]
+    assert (
+        main(["predict", str(study[0] / "models" / "task.safetensors"), *files, "--rate", "16000", "--json"])
+        == 1
+    )
+    output = capsys.readouterr()
+    assert tuple(row["predicted"] for row in json.loads(output.out)) == toy.CLASSES
+    assert "short.npy: the signal is shorter" in output.err
+
+
+def test_a_file_that_is_no_model_is_refused_unopened(tmp_path):
+    torch.save({"filters": torch.ones(1)}, tmp_path / "pickle.pt")
+    save_file({"filters": torch.ones(1)}, tmp_path / "other.safetensors")
+    for name in ("pickle.pt", "other.safetensors", "absent"):
+        with pytest.raises(BearingtwinError, match=name):
+            Model.load(tmp_path / name)
