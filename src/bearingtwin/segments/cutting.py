@@ -62,7 +62,7 @@ def _window(
 ) -> NDArray[Any]:
     """The piece starts where both rates have a sample, so the window lies on the stretch's time grid."""
     ratio = rate_ratio(stretch.sample_rate_hz, windowing.sample_rate_hz)
-    margin = math.ceil(MARGIN * max(ratio, 1))
+    margin = math.ceil(MARGIN * max(float(ratio), 1))
     periods = max(offset - margin, 0) // ratio.numerator
     stop = min(stretch.start + math.ceil((offset + windowing.samples + margin) / ratio), stretch.stop)
     raw = read(stretch.start + periods * ratio.denominator, stop)

@@ -16,7 +16,7 @@ def sides(cut: Cut) -> dict[Recording, str]:
     for recording in cut.recordings:
         classes[recording.label].append(recording)
     assigned: dict[Specimen, str] = {}
-    whole = {}
+    whole: dict[Recording, str] = {}
     for label in sorted(filter(None, classes)):
         specimens = {_specimen(recording) for recording in classes[label]}
         if len(specimens) < 2 or any(name is None for _, name in specimens):
