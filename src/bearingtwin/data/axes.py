@@ -72,8 +72,7 @@ def find_axes(names: Sequence[str], head: Sequence[Values], timed: bool) -> tupl
         axes.add(column)
         unit = next(filter(None, map(time_unit, reversed(words))), None)
         if unit or named & _TIME or column == 0:
-            whole = bool((values == values.round()).all())
-            counts = bool(named & _COUNTER) or (whole and unit is None)
+            counts = unit is None and bool((values == values.round()).all())
             clocks.append(_clock((column,), values, unit, counts))
     return axes, min(filter(None, clocks), key=lambda clock: (clock.counts, not clock.rate), default=None)
 

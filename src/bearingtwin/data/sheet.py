@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -58,7 +59,7 @@ def read_sheet(path: Path, may_be_empty: bool = False) -> list[Row]:
     spellings: dict[tuple[str, str], str] = {}
     rows = []
     for number, row in enumerate(cells[first + 1 :], start=first + 2):
-        row = [cell.strip() for cell in row]
+        row = [cell.strip(" \0").strip() for cell in row]
         if not any(row) or _is_remark(row, path.parent) or row == [cell.strip() for cell in cells[first]]:
             continue
         origin = f"{path}, row {number}"
@@ -69,6 +70,8 @@ def read_sheet(path: Path, may_be_empty: bool = False) -> list[Row]:
         given = {
             name: row[i] for name, (i, _) in columns.items() if i < len(row) and row[i].lower() not in _BLANK
         }
+        for name in given.keys() & {"bearing", "channel"}:  # pandas writes 6205.0 in a column with blanks
+            given[name] = re.sub(r"^(\d+)[.,]0$", r"\1", given[name])
         for name in ("rig", "bearing_id", "series"):  # `Pump` and `pump` are one rig
             if name in given:
                 text = tidy_name(given[name])
@@ -185,5 +188,5 @@ def _bearing(origin: str, number: str | None, numbers: dict[str, float]) -> Bear
         return Bearing.checked(Bearing.checked(number).model_dump() | dimensions)
     except BearingtwinError as error:
         raise BearingtwinError(
-            f"{origin}: {error}. For another bearing, fill in balls, ball_diameter_mm and pitch_diameter_mm"
+            f"{origin}: {error} (for another bearing, fill in balls, ball_diameter_mm and pitch_diameter_mm)"
         ) from None

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -62,7 +63,8 @@ def misspelt(title: str) -> str | None:
 def number_of(column: str, text: str, title_unit: str, decimal_point: bool) -> float:
     """Raises ValueError with the reason. `decimal_point` says that 1.500 is no thousand and a half."""
     quantity = QUANTITIES[column]
-    spaced = " ".join(text[:100].casefold().replace("\N{MINUS SIGN}", "-").replace("’", "'").split())
+    plain = unicodedata.normalize("NFKC", text[:100]).casefold()
+    spaced = " ".join(plain.replace("\N{MINUS SIGN}", "-").replace("’", "'").split())
     match = _VALUE.fullmatch(spaced.replace("1/min", "rpm"))
     if not match or not (readings := _readings(match[1].strip())):
         raise ValueError(f"{text[:40]!r} is not a number")

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from charset_normalizer import from_bytes
 
@@ -15,8 +15,9 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    if (match := from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()) is None:
+    """The text, and the name of its encoding: the first that fits, as numbers have no language."""
+    options: dict[str, Any] = {"steps": 1, "chunk_size": 1, "threshold": 10, "preemptive_behaviour": False}
+    if (match := from_bytes(data, cp_isolation=_ENCODINGS, **options).best()) is None:
         raise Unreadable("it is not text")
     return str(match), match.encoding
 
@@ -42,7 +43,7 @@ class Dialect(NamedTuple):
 def find_dialect(lines: Sequence[str]) -> Dialect:
     """From the lines that are mostly digits, since a header or a footer may be written in any way."""
     numeric = [line.strip(" ") for line in lines if re.search(r"\d", line)]
-    body = [re.sub(r'"[^"]*"', "0", line) for line in numeric[len(numeric) // 2 :][:400]]
+    body = [re.sub(r'"[^"]*"', "0.0", line) for line in numeric[len(numeric) // 2 :][:400]]
 
     def most(pattern: str) -> bool:
         return 2 * sum(bool(re.search(pattern, line)) for line in body) > len(body)

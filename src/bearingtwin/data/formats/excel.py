@@ -4,6 +4,7 @@ import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from bearingtwin.data.formats.table import Table, Unreadable
 from bearingtwin.data.formats.text import table_of_rows
@@ -33,10 +34,18 @@ def worksheets(path: Path) -> dict[str, list[list[str]]]:
                 f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes for a workbook"
             )
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-        sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
+        return {
+            name: _cells(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names
         }
-    return {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items()}
+
+
+def _cells(sheet: Any) -> list[list[str]]:
+    """A cell that is merged over several rows stands in each of them."""
+    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
 
 
 def _text(cell: object) -> str:

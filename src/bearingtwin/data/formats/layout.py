@@ -12,6 +12,8 @@ from bearingtwin.data.rates import Rate, stated_rate, time_unit
 STAMP = r"(?P<h>\d{1,2}):(?P<m>\d\d):(?P<s>\d\d(?:[.,]\d+)?)"
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "-")
 _UNIT = re.compile(r"[(\[].*[)\]]|m?[gv]|volts?|m?m/s.{0,2}|pa|n|rpm|hz|°c|-|", re.IGNORECASE)
+# Cells that stand for a sample, but cannot be read as one. They must give an error, and not pass for words.
+_DAMAGED = re.compile(r"#[A-Z/0]+[!?]|\([\d.,]+\)|[\d.,]+-|[+－-]?\d[\d.,．]*")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -35,9 +37,8 @@ def find_layout(lines: Sequence[str], dialect: Dialect) -> Layout:
         raise Unreadable("it holds no column of numbers")
     width = Counter(map(len, body)).most_common(1)[0][0]
     for first in range(len(rows)):
-        # One line of numbers does not end a header: it may be a count, or the channels' gains.
         run = [cells for _, cells in rows[first : first + 3]]
-        if len(run[0]) >= width and all(_fits(cells, kinds) for cells in run) and not _numbers_columns(run):
+        if len(run[0]) >= width and _starts_numbers(run, kinds):
             break
     else:
         raise Unreadable("its lines do not hold the same columns")
@@ -54,7 +55,7 @@ def find_layout(lines: Sequence[str], dialect: Dialect) -> Layout:
 
 
 def _kind(cell: str) -> str:
-    if NUMBER.fullmatch(cell):
+    if NUMBER.fullmatch(cell) or _DAMAGED.fullmatch(cell):
         return "number"
     return "empty" if cell in MISSING else "stamp" if re.search(STAMP, cell) else "text"
 
@@ -73,6 +74,13 @@ def _fits(cells: Sequence[str], kinds: Sequence[str]) -> bool:
     return ("number", "number") in pairs and all(
         found in (kind, "empty") or kind == "text" for found, kind in pairs
     )
+
+
+def _starts_numbers(run: Sequence[Sequence[str]], kinds: Sequence[str]) -> bool:
+    """One line of numbers does not end a header: it may be a count, or the channels' gains."""
+    wordless = all(any(_kind(cell) == "number" for cell in cells) for cells in run)
+    keyed = any(stated_rate(["\t".join(cells)]) for cells in run)
+    return _fits(run[0], kinds) and wordless and not keyed and not _numbers_columns(run)
 
 
 def _numbers_columns(run: Sequence[Sequence[str]]) -> bool:
@@ -114,6 +122,8 @@ def _names(header: Sequence[Sequence[str]], kinds: Sequence[str], dialect: Diale
         if fitting and not any(map(NUMBER.fullmatch, cells)) and not stated_rate(["\t".join(cells)]):
             names = padded
             break
+    if not any(names):
+        names, units = units, names
     names = [name or ("time" if kind == "stamp" else "") for name, kind in zip(names, kinds, strict=True)]
     units = ["s" if kind == "stamp" else unit for unit, kind in zip(units, kinds, strict=True)]
     return [

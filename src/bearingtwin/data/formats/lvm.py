@@ -17,8 +17,9 @@ Segment = dict[str, Any]
 def read_lvm(path: Path) -> list[Table]:
     import lvm_read
 
+    lines = decode(path.read_bytes())[0].rstrip("\r\n").splitlines()
     # Not `lvm_read.read`, which loads and writes a pickle beside the file.
-    contents = lvm_read.read_str(decode(path.read_bytes())[0].rstrip("\r\n") + "\n")
+    contents = lvm_read.read_str("".join(f"{line.rstrip(' ')}\n" for line in lines))
     runs: list[list[Segment]] = []
     for segment in (contents[number] for number in range(contents["Segments"])):
         if any(dimension not in ("", "Time") for dimension in segment.get("X_Dimension", ())):

@@ -23,7 +23,7 @@ MAX_ROW_BYTES = 50_000_000  # of a file that holds each signal in a row
 def read_text(path: Path) -> list[Table]:
     with path.open("rb") as file:
         head, encoding = decode(file.read(HEAD_BYTES))
-    if "\0" in head.rstrip("\0"):
+    if 50 * sum(map(head.rstrip("\0").count, "\0\1\2\3\4\5\6\7")) > len(head):
         raise Unreadable("it is damaged, or is in none of the formats that bearingtwin reads")
     opened = partial(path.open, encoding=encoding, errors="replace")
     if max(map(len, head.splitlines()), default=0) < 2 * MAX_COLUMNS or not _in_rows(head):
@@ -141,6 +141,7 @@ def _tidy(chunk: str, layout: Layout, columns: list[int], at_end: bool, before: 
     fault = ""
     for number, line in enumerate(chunk.split("\n"), start=1):
         cells = layout.dialect.cells(line.strip("\x1a"))
+        cells = [""] if line == '""' else cells  # how pandas writes NaN in a lone column
         if not cells or cells[0].startswith(("# ", "% ", "//")):
             continue
         extra = any(map(NUMBER.fullmatch, cells[len(layout.kinds) :]))

@@ -1,5 +1,6 @@
 """Universal File Format: the time responses among its data sets 58 and 58b."""
 
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,12 @@ _OTHERS |= {9: "a power spectral density", 12: "a spectrum"}
 def read_uff(path: Path) -> list[Table]:
     import pyuff
 
-    file = pyuff.UFF(str(path))
-    functions = [file.read_sets(index) for index, kind in enumerate(file.get_set_types()) if kind == 58]
+    with tempfile.TemporaryDirectory() as folder:
+        if not (contents := path.read_bytes()).endswith(b"\n"):  # pyuff would miss the last data set
+            (path := Path(folder, "ended.uff")).write_bytes(contents + b"\n")
+        del contents
+        file = pyuff.UFF(str(path))
+        functions = [file.read_sets(index) for index, kind in enumerate(file.get_set_types()) if kind == 58]
     if not functions:
         raise Unreadable("it is truncated, or holds no data set 58")
     if not (signals := list(filter(_is_time_signal, functions))):

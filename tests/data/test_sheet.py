@@ -1,0 +1,149 @@
+import csv
+import io
+import unicodedata
+from dataclasses import replace
+
+import openpyxl
+import pytest
+from data.writers import workbook
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bearingtwin.bearings import Bearing
+from bearingtwin.data import sheet
+from bearingtwin.data.labels import class_of
+from bearingtwin.data.sheet import Row, read_sheet
+from bearingtwin.errors import BearingtwinError
+
+CELLS = [
+    ["file", "rig", "label", "rpm", "bearing", "sample_rate_hz", "channel", "load"],
+    ["data/Lauf #1, ü.csv", "Prüfstand", "inner", 1772.5, 6205, 12000, 0, 0.5],
+    ["b.wav", "Prüfstand", "", 900, "", "", "", ""],
+]
+
+
+def as_text(cells=CELLS, **options):
+    csv.writer(text := io.StringIO(), **options).writerows(cells)
+    return text.getvalue()
+
+
+def read(tmp_path, content, encoding="utf-8"):
+    (tmp_path / "sheet.csv").write_bytes(content.encode(encoding))
+    return read_sheet(tmp_path / "sheet.csv")
+
+
+def assert_as_written(rows, folder):
+    first = Row(
+        "", "", folder / CELLS[1][0], 1772.5, "Prüfstand", "inner", Bearing.checked(6205), "0", 12000, 0.5
+    )
+    expected = [first, Row("", "", folder / "b.wav", 900, "Prüfstand")]
+    assert [replace(row, origin="", file="") for row in rows] == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        as_text(),
+        as_text(delimiter="\t", lineterminator="\r"),
+        as_text(quoting=csv.QUOTE_ALL),
+        "sep=;\n" + as_text(delimiter=";").replace(".5", ",5"),
+        "My recordings,,\n\n" + as_text().replace("\r\n", "\n,,,\n") + "# a remark, with a comma\n",
+        "Notes;Speed (Hz);File name;Machine;Fault type;Bearing;Rate [kHz];Channel;Load (kN)\n"
+        "loud; 1.772,5 rpm ;data\\Lauf #1, ü.csv;Prüfstand;Inner Race;6205.0;12;0;0,5\n"
+        ";15;b.wav; PRÜFSTAND ;?;-;n/a\n",
+    ],
+)
+def test_sheets_as_people_save_them_agree(tmp_path, content, encoding):
+    assert_as_written(read(tmp_path, content, encoding), tmp_path)
+
+
+def test_a_workbook_agrees(tmp_path):
+    workbook(tmp_path / "sheet.xlsx", [["My recordings"], [], *([None, *row] for row in CELLS)])
+    rows = read_sheet(tmp_path / "sheet.xlsx")
+    assert_as_written(rows, tmp_path)
+    assert rows[1].origin.endswith("row 5")
+
+
+@given(
+    st.text(
+        st.characters(categories=["L", "N", "P", "S"], exclude_characters="\\~-/"), min_size=1, max_size=12
+    )
+)
+def test_any_file_name_stays_as_it_is(tmp_path_factory, name):
+    (row,) = read(tmp_path_factory.mktemp("sheet"), as_text([["file", "rpm"], [f"{name}.csv", 900]]))
+    assert row.path.name == f"{name}.csv"
+
+
+def test_a_merged_cell_labels_all_its_rows(tmp_path):
+    workbook(
+        path := tmp_path / "sheet.xlsx", [["file", "rpm", "label"], ["a", 900, "IR"], ["b", 900], ["c", 900]]
+    )
+    book = openpyxl.load_workbook(path)
+    book["data"].merge_cells("C2:C3")
+    book.save(path)
+    assert [row.label for row in read_sheet(path)] == ["inner", "inner", None]
+
+
+def test_windows_letters_beyond_latin_1(tmp_path):
+    assert read(tmp_path, "file,rpm\ncœur – 5€.csv,900", "cp1252")[0].file == "cœur – 5€.csv"
+
+
+def test_accents_that_the_file_system_took_apart(tmp_path):
+    (stored := tmp_path / unicodedata.normalize("NFD", "é.csv")).touch()
+    assert read(tmp_path, "file,rpm\né.csv,900")[0].path.samefile(stored)
+
+
+def test_dimensions_describe_any_bearing(tmp_path):
+    header = "file,rpm,bearing,balls,Ball diameter (in),pitch_diameter_mm,contact_angle_deg\n"
+    rows = read(tmp_path, header + "a,900,7206,12,0.25,46,40°\nb,900,6205,,,,15\n")
+    assert rows[0].bearing == Bearing(
+        balls=12, ball_diameter_mm=6.35, pitch_diameter_mm=46, contact_angle_deg=40
+    )
+    assert (rows[1].bearing.balls, rows[1].bearing.contact_angle_deg) == (9, 15)
+
+
+@pytest.mark.parametrize(
+    ("label", "spellings"),
+    [
+        ("healthy", ["Normal", "N", "OK", "no fault", "Healthy bearing", "baseline"]),
+        ("inner", ["IR", "Inner race", "inner_ring_fault", "INNER"]),
+        ("outer", ["OR", "Outer-Race defect", "BPFO"]),
+        ("ball", ["B", "Rolling element", "roller fault"]),
+        ("cage crack", ["Cage  crack", " CAGE CRACK"]),
+        ("fault", ["Fault"]),
+    ],
+)
+def test_spellings_of_a_label_agree(label, spellings):
+    assert set(map(class_of, spellings)) == {label}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("name,rpm\na,900", "no header row with a column `file`"),
+        ("file,label\na,inner", "no column `rpm`"),
+        ("file,rpm", "lists no recordings"),
+        ("file,rpm,lable\na,900,inner", "unknown column 'lable'; did you mean 'label'"),
+        ("file,rpm,speed\na,900,900", "both 'rpm' and 'speed'"),
+        ("file,rpm\n\na,fast", "row 3: rpm: 'fast' is not a number"),
+        ("file,rpm\na,0", "row 2: rpm: '0' is not between"),
+        ("file,rpm\na,90 rad/s", "the unit 'rad/s'"),
+        ("file,rpm\na,1772,5", "row 2 has more cells than the header"),
+        ("file,rpm\n,900", "row 2: file is empty"),
+        ("file;rpm;load\na;900;1.500", "could be 1.5 or 1500"),
+        ("file,rpm,bearing\na,900,6206", "row 2: unknown bearing '6206'"),
+        ("file,rpm,balls\na,900,9", "row 2: ball_diameter_mm: this setting is required"),
+        ('rpm,file\n900,"a\n900,b', "is a quote left open"),
+    ],
+)
+def test_a_fault_is_named_with_its_row(tmp_path, content, cause):
+    with pytest.raises(BearingtwinError, match=r"sheet\.csv") as raised:
+        read(tmp_path, content)
+    assert cause in str(raised.value)
+
+
+def test_a_sheet_past_its_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(sheet, "MAX_ROWS", 1)
+    with pytest.raises(BearingtwinError, match="limit of 1 rows"):
+        read(tmp_path, as_text())
