@@ -12,6 +12,7 @@ include: "rules/segments.smk"
 include: "rules/training.smk"
 include: "rules/results.smk"
 include: "rules/tune.smk"
+include: "rules/report.smk"
 
 
 rule demo:
@@ -48,13 +49,13 @@ rule paper:
 rule validate:
     """Simulated signals beside measured ones."""
     input:
-        "results/validation/figure5.png",
+        outputs("validate"),
 
 
 rule tune:
     """Particle swarm search over the LeNet's hyperparameters."""
     input:
-        "results/tune/config.yaml",
+        outputs("tune"),
 
 
 onsuccess:

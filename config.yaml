@@ -5,6 +5,7 @@ version: 1 # of this file's format
 
 omc: null # your own OpenModelica compiler; null installs one from conda-forge on first need
 device: auto # where to train: cpu, cuda, or auto for CUDA where it is present
+recordings: null # a sheet of your own recordings, as `bearingtwin init` writes it; see docs/your-data.md
 
 # Sweeps of the virtual test bench. Each is a rig that any study can name. docs/simulator.md lists the settings.
 simulated_rigs:
@@ -52,11 +53,19 @@ simulated_rigs:
     base: {bearing: 6205, rpm: 1797, seconds: 5, defects: [{width_mm: 0.53}]}
     faults: [healthy, inner, outer, ball]
 
+# Each rig of the sheet has a simulated twin, RIG_twin: this sweep with that rig's bearing, at each of its speeds.
+rig_twin:
+  base: {seconds: 2}
+  faults: [healthy, inner, outer, ball]
+  samples: 4
+  ranges: *unknowns
+
 # Liao et al.: train on a labelled rig, adapt to an unlabelled one.
 cross_rig:
   classes: [healthy, inner, outer]
   # Each entry gives a task from every condition of its source to every other condition of its target.
-  # A rig is cwru, uestc, hit or one of simulated_rigs. Conditions are fault_size, load (hp for CWRU) and rpm.
+  # A rig is cwru, uestc, hit, one of simulated_rigs, one of the sheet, or its twin.
+  # Conditions are fault_size, load (hp for CWRU) and rpm.
   tasks:
     - source: {rig: cwru, fault_size: [0.007 in, 0.014 in, 0.021 in], load: [1, 2, 3]}
       target: {rig: uestc, rpm: [800, 1000, 1200, 1400]}

@@ -6,7 +6,7 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.lock import hold_work_folder
 from bearingtwin.workflow.plan import Plan
-from bearingtwin.workflow.targets import STUDIES, built_by, closing_words
+from bearingtwin.workflow.targets import OTHER_TARGETS, STUDIES, TARGETS, built_by, closing_words
 
 ENVIRONMENT = "../envs/bearingtwin.yaml"
 WORK = "work/{study}/{scale}"

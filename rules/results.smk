@@ -39,7 +39,12 @@ rule tables:
         inputs("tables"),
     output:
         f"{RESULTS}/summary.md",
-        f"{RESULTS}/summary.csv",
+        report(
+            f"{RESULTS}/summary.csv",
+            caption="captions/summary.rst",
+            category="{study}",
+            subcategory="{scale}",
+        ),
         directory(f"{RESULTS}/tables"),
     log:
         f"{LOGS}/tables.log",
@@ -58,7 +63,13 @@ rule figures:
     input:
         inputs("figures"),
     output:
-        directory(f"{RESULTS}/figures"),
+        report(
+            directory(f"{RESULTS}/figures"),
+            patterns=["{name}.png"],
+            caption="captions/figure.rst",
+            category="{study}",
+            subcategory="{scale}",
+        ),
     log:
         f"{LOGS}/figures.log",
     localrule: True
@@ -96,7 +107,14 @@ rule tsne:
     input:
         inputs("tsne"),
     output:
-        multiext(f"{RESULTS}/tsne/{{task}}/{{method}}_seed_{{seed}}", ".png", ".pdf"),
+        report(
+            f"{RESULTS}/tsne/{{task}}/{{method}}_seed_{{seed}}.png",
+            caption="captions/tsne.rst",
+            category="{study}",
+            subcategory="{scale}: t-SNE",
+            labels={"task": "{task}", "method": "{method}", "seed": "{seed}"},
+        ),
+        f"{RESULTS}/tsne/{{task}}/{{method}}_seed_{{seed}}.pdf",
     log:
         f"{LOGS}/tsne/{{task}}/{{method}}_seed_{{seed}}.log",
     localrule: True

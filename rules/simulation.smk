@@ -52,21 +52,3 @@ rule simulate:
         versions=versions("simulate"),
     script:
         "../scripts/simulate.py"
-
-
-rule validation_figure:
-    """The Modelica paper's Figure 5."""
-    input:
-        inputs("validate"),
-    output:
-        multiext("results/validation/figure5", ".png", ".pdf"),
-    log:
-        "logs/validate.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        arguments=arguments("validate"),
-        versions=versions("validate"),
-    script:
-        "../scripts/validate.py"

@@ -8,5 +8,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     from bearingtwin.segments.cutting import write_segments
+    from bearingtwin.tables.recordings import stop_on_faults
 
+    stop_on_faults(Path(snakemake.input.check))
     write_segments(Path(snakemake.output[0]), **snakemake.params.arguments)

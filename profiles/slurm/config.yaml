@@ -15,6 +15,7 @@ resources:
 set-resource-scopes:
   gpu: local
 groups:
+  ingest_own: ingest
   simulate: simulate
   segments: windows
   features: windows
@@ -23,6 +24,7 @@ groups:
   embed: embed
   trial: trial
 group-components:
+  ingest: 20
   simulate: 100
   windows: 100
   train: 10

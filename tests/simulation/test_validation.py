@@ -6,20 +6,19 @@ from scipy.io import loadmat
 from simulation.helpers import Envelope, bench
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.errors import BearingtwinError
-from bearingtwin.plots.validation import STATES, Trace, plot_validation, validation_figure
+from bearingtwin.plots.validation import STATES, Trace, validation_figure
 from bearingtwin.simulation.run import simulate
 
 
 def traces(rpm, rate_hz, seconds):
     time = np.arange(seconds * rate_hz) / rate_hz
     signal = (1 + 0.5 * np.cos(2 * np.pi * 100 * time)) * np.sin(2 * np.pi * 3000 * time)
-    return [Trace(label, signal, rate_hz, rpm, Bearing.checked("6205")) for label in reversed(STATES)]
+    return [Trace(label, signal, rate_hz, rpm, Bearing.checked("6205")) for label in STATES]
 
 
 def test_each_panel_marks_the_lines_of_its_own_speed():
     panels = np.reshape(
-        validation_figure(traces(1800, 12_000, 1), traces(1200, 48_000, 2), "rig").axes, (4, 4)
+        validation_figure({"simulated": traces(1800, 12_000, 1), "rig": traces(1200, 48_000, 2)}).axes, (4, 4)
     )
     for row, order in zip(panels[1:], (5.4152, 3.5848, 4.7135), strict=True):
         for axes, shaft_hz in zip(row[2:], (30, 20), strict=True):
@@ -28,18 +27,6 @@ def test_each_panel_marks_the_lines_of_its_own_speed():
             assert [mark.get_xdata()[0] for mark in marks] == pytest.approx(expected, rel=1e-3)
             assert spectrum.get_xydata()[spectrum.get_ydata().argmax()] == pytest.approx([100, 0.5])
     assert panels[2, 1].get_title() == "Outer race, rig, 1200 r/min"
-
-
-def test_suffix_chooses_the_format(tmp_path):
-    plot_validation(traces(1800, 12_000, 1), traces(1800, 12_000, 1), tmp_path / "figure.pdf")
-    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
-    with pytest.raises(BearingtwinError, match="suffix"):
-        plot_validation([], [], tmp_path / "figure.doc")
-
-
-def test_missing_state_is_named(tmp_path):
-    with pytest.raises(BearingtwinError, match="no measured recording has the label 'healthy'"):
-        plot_validation(traces(1800, 12_000, 1), traces(1800, 12_000, 1)[:3], tmp_path / "figure.png")
 
 
 @pytest.mark.parametrize(("location", "number", "order"), [("inner", 105, 5.4), ("outer", 130, 3.6)])

@@ -53,8 +53,16 @@ def evaluate(
     PREDICTIONS.write(predictions, pa.concat_tables(tables))
 
 
-def scores(labels: Sequence[str], predicted: Sequence[str], classes: Sequence[str]) -> dict[str, float]:
-    """`matched_accuracy` is the accuracy after the best renaming of the predicted classes."""
+def scores(
+    labels: Sequence[str | None], predicted: Sequence[str], classes: Sequence[str]
+) -> dict[str, float | None]:
+    """`matched_accuracy` is the accuracy after the best renaming of the predicted classes.
+
+    Only labelled windows count, and without any there are no scores.
+    """
+    if not (pairs := [(label, guess) for label, guess in zip(labels, predicted, strict=True) if label]):
+        return dict.fromkeys(SCORES)
+    labels, predicted = zip(*pairs, strict=True)
     confusion = np.zeros((len(classes), len(classes)))
     np.add.at(confusion, ([*map(classes.index, labels)], [*map(classes.index, predicted)]), 1)
     support, right = confusion.sum(1), confusion.diagonal()

@@ -18,7 +18,7 @@ def write_features(path: Path, segments: Path, recordings: Sequence[Recording], 
     for recording in recordings:
         rows = origins == recording.id
         features[rows] = extract(
-            windows[rows], windowing["sample_rate_hz"], recording.rpm, recording.bearing, spectrum
+            windows[rows], windowing["sample_rate_hz"], recording.rpm, recording.geometry(), spectrum
         )
     columns = {name: trace[name] for name in trace.column_names} | dict(zip(NAMES, features.T, strict=True))
     FEATURES.write(path, columns, windowing=windowing, spectrum=spectrum)

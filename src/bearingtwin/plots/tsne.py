@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bearingtwin.data.labels import UNLABELLED
 from bearingtwin.plots.figure import MARKERS, class_colours, new_figure, save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.tables.results import EMBEDDING
@@ -12,6 +13,7 @@ from bearingtwin.tables.results import EMBEDDING
 def plot_tsne(path: Path, embedding: Path, style: Plots) -> None:
     details = EMBEDDING.details(embedding)
     points = {name: np.array(values) for name, values in EMBEDDING.read(embedding).to_pydict().items()}
+    points["label"] = np.array([label or UNLABELLED for label in points["label"]])
     title = "{task}\n{method}, seed {seed}, {layer} layer".format(**details)
     figure = new_figure(title, points["simulated"].all(), 6.4, 4.8)
     axes = figure.add_subplot(xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
@@ -20,6 +22,8 @@ def plot_tsne(path: Path, embedding: Path, style: Plots) -> None:
     for domain, marker in markers.items():
         for label, colour in class_colours(points["label"], style).items():
             chosen = (points["domain"] == domain) & (points["label"] == label)
+            if not chosen.any():
+                continue
             axes.scatter(
                 *(points[axis][chosen] for axis in "xy"),
                 s=18,

@@ -1,19 +1,20 @@
 """The Modelica paper's Figure 5: each state's signal and envelope spectrum, simulated beside measured."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.errors import BearingtwinError
-from bearingtwin.files import whole_file
+from bearingtwin.data.recording import Recording
+from bearingtwin.plots.figure import new_figure, save
+from bearingtwin.plots.settings import Plots
 from bearingtwin.signals.spectra import Floats, envelope_spectrum
+from bearingtwin.tables.signals import SIGNAL, read_samples
 
 STATES = {"healthy": "Healthy", "inner": "Inner race", "outer": "Outer race", "ball": "Ball"}
 
@@ -37,48 +38,42 @@ class Trace(NamedTuple):
     bearing: Bearing
 
 
-def plot_validation(
-    simulated: Sequence[Trace], measured: Sequence[Trace], path: Path, measured_name: str = "CWRU"
-) -> None:
-    """Save the figure in the format of the path's suffix."""
-    kind = path.suffix.lower().removeprefix(".")
-    if kind not in FigureCanvasBase.get_supported_filetypes():
-        raise BearingtwinError(f"{path}: a figure needs a suffix such as .png, .pdf or .svg")
-    figure = validation_figure(simulated, measured, measured_name)
-    with whole_file(path) as partial:
-        figure.savefig(partial, format=kind, dpi=130)
-
-
-def validation_figure(simulated: Sequence[Trace], measured: Sequence[Trace], measured_name: str) -> Figure:
-    """One row a state: the two signals, then the two envelope spectra."""
-    figure = Figure(figsize=(14, 9), layout="constrained")
-    grid = figure.subplots(len(STATES), 4, squeeze=False)
-    for row, (state, title) in zip(grid, STATES.items(), strict=True):
-        pair = [
-            ("simulated", _find(simulated, state, "simulated")),
-            (measured_name, _find(measured, state, "measured")),
+def plot_validation(path: Path, sides: Mapping[str, Mapping[Recording, Path]], style: Plots) -> None:
+    """Each side, by its name, gives the signal table of one recording of each state, in the order of `STATES`."""
+    traces = {
+        name: [
+            Trace(
+                str(each.label),
+                read_samples(table),
+                SIGNAL.details(table)["sample_rate_hz"],
+                each.rpm,
+                each.geometry(),
+            )
+            for each, table in signals.items()
         ]
+        for name, signals in sides.items()
+    }
+    save(validation_figure(traces), path, style)
+
+
+def validation_figure(sides: Mapping[str, Sequence[Trace]]) -> Figure:
+    """One row a state: the signal of each side, then their envelope spectra."""
+    figure = new_figure("Signal and envelope spectrum of each state", False, 3 + 5.5 * len(sides), 9)
+    grid = figure.subplots(len(STATES), 2 * len(sides), squeeze=False)
+    for row, traces in zip(grid, zip(*sides.values(), strict=True), strict=True):
         # Equal lengths give equal bins, so that the heights of lines and of noise compare.
-        seconds = min(len(trace.signal) / trace.sample_rate_hz for _, trace in pair)
-        for column, (source, trace) in enumerate(pair):
+        seconds = min(len(trace.signal) / trace.sample_rate_hz for trace in traces)
+        for column, (name, trace) in enumerate(zip(sides, traces, strict=True)):
             _draw_signal(row[column], trace)
-            _draw_envelope_spectrum(row[2 + column], trace, seconds)
-            for axes in row[column::2]:
-                axes.set_title(f"{title}, {source}, {trace.rpm:.0f} r/min", fontsize=10, parse_math=False)
-                axes.spines[["top", "right"]].set_visible(False)
+            _draw_envelope_spectrum(row[len(sides) + column], trace, seconds)
+            for axes in row[column :: len(sides)]:
+                axes.set_title(f"{STATES[trace.label]}, {name}, {trace.rpm:.0f} r/min", fontsize=10)
     handles = [
         Line2D([], [], color=colour, linestyle=dashes, label=name) for name, colour, dashes in LINES.values()
     ]
     title = "Theoretical fault frequencies and their harmonics"
     figure.legend(handles=handles, loc="outside lower center", ncols=len(LINES), title=title, frameon=False)
     return figure
-
-
-def _find(traces: Sequence[Trace], state: str, side: str) -> Trace:
-    for trace in traces:
-        if trace.label == state:
-            return trace
-    raise BearingtwinError(f"validation: no {side} recording has the label {state!r}")
 
 
 def _draw_signal(axes: Axes, trace: Trace) -> None:

@@ -1,5 +1,6 @@
 """Writes tables so that a user's text stays text in every format."""
 
+import math
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -15,8 +16,10 @@ _LATEX = {
 }
 
 
-def mean_sd(mean: float, sd: float) -> str:
+def mean_sd(mean: float, sd: float = math.nan) -> str:
     """Two shares as percentages. One value has no standard deviation."""
+    if pd.isna(mean):
+        return "no labels"
     return f"{100 * mean:.1f}" + (f" ± {100 * sd:.1f}" if pd.notna(sd) else "")
 
 

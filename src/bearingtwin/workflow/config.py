@@ -43,6 +43,8 @@ class Schema(Studies):
     omc: str | None = None
     device: Device
     simulated_rigs: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], Sweep]
+    recordings: Path | None = None
+    rig_twin: Sweep
     tune: Tune
     validation: Validation
     plots: Plots
@@ -54,26 +56,39 @@ class Schema(Studies):
 class Config:
     settings: Schema
     scales: Mapping[str, Studies]  # `full`, and each preset laid over it
+    misfits: Mapping[str, str]  # why a preset does not go with the user's settings; a fault only if it is run
 
 
 def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Config:
     """Later files win over earlier ones, and `overrides` over all."""
     merged = _read(DEFAULTS)
-    for layer in (*map(_read, files), overrides or {}):
+    layers = {path: _read(path) for path in files}
+    for layer in (*layers.values(), overrides or {}):
         merged = _overlay(merged, layer)
+    for path, layer in reversed(layers.items()):  # the sheet's path starts at the file that names it
+        if isinstance(sheet := layer.get("recordings"), str) and sheet == merged.get("recordings"):
+            merged["recordings"] = path.parent / sheet.replace("\\", "/")
     origin = ", ".join(map(str, files)) or "config"
     settings = Schema.checked(merged, origin)
     full = {study: merged[study] for study in Studies.model_fields}
-    presets = {name: Studies.checked(_overlay(full, merged[name]), f"{origin}: {name}") for name in PRESETS}
-    return Config(settings, {"full": settings, **presets})
+    scales: dict[str, Studies] = {"full": settings}
+    misfits = {}
+    for name in PRESETS:
+        try:
+            scales[name] = Studies.checked(_overlay(full, merged[name]), f"{origin}: {name}")
+        except BearingtwinError as error:
+            if any(name in layer for layer in layers.values()):
+                raise
+            misfits[name] = str(error)
+    return Config(settings, scales, misfits)
 
 
 def _overlay(under: Mapping[str, Any], over: Mapping[str, Any], section: str = "") -> dict[str, Any]:
     """Mappings merge, `null` removes a key, and anything else replaces. So does a sweep's range."""
     merged = dict(under)
     for key, value in over.items():
-        if value is None and key in under:
-            del merged[key]
+        if value is None and (key in under or section in ("cases", "samples_per_class")):
+            merged.pop(key, None)
         elif isinstance(value, Mapping) and isinstance(under.get(key), Mapping) and section != "ranges":
             merged[key] = _overlay(under[key], value, key)
         else:

@@ -7,6 +7,7 @@ from importlib import import_module
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.workflow.config import Config
 from bearingtwin.workflow.jobs import Job
+from bearingtwin.workflow.report import ReportJobs
 from bearingtwin.workflow.rigs import Rigs
 from bearingtwin.workflow.signals import SignalJobs
 from bearingtwin.workflow.study import StudyJobs
@@ -17,16 +18,19 @@ from bearingtwin.workflow.tune import TuneJobs
 class Plan:
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._rigs = Rigs(config.settings.simulated_rigs)
+        self._rigs = Rigs(
+            config.settings.simulated_rigs, config.settings.recordings, config.settings.rig_twin
+        )
         self._signals = SignalJobs(config.settings, self._rigs)
+        self._reports = ReportJobs(config.settings, self._rigs, self._study)
         self._studies: dict[tuple[str, str], StudyJobs] = {}
         self._jobs: dict[tuple[object, ...], Job] = {}
 
     def outputs(self, target: str) -> list[str]:
+        """The report depends on all else."""
         return [
-            path
-            for study, scale in TARGETS[target].items()
-            for path in (*self._study(study, scale).outputs(), f"results/{study}/runs.parquet")
+            f"results/{target}.html",
+            *(f"results/{study}/runs.parquet" for study in TARGETS.get(target, {})),
         ]
 
     def job(self, step: str, wildcards: Mapping[str, str]) -> Job:
@@ -34,8 +38,10 @@ class Plan:
             rest = dict(wildcards)
             if "study" in rest:
                 jobs: object = self._study(rest.pop("study"), rest.pop("scale"))
+            elif hasattr(TuneJobs, step):
+                jobs = self._tune
             else:
-                jobs = self._tune if hasattr(TuneJobs, step) else self._signals
+                jobs = self._reports if hasattr(ReportJobs, step) else self._signals
             self._jobs[key] = getattr(jobs, step)(**rest)
         return self._jobs[key]
 
@@ -45,6 +51,8 @@ class Plan:
 
     def _study(self, study: str, scale: str) -> StudyJobs:
         if (study, scale) not in self._studies:
+            if scale in self._config.misfits:
+                raise BearingtwinError(self._config.misfits[scale])
             settings = getattr(self._config.scales[scale], study)
             try:
                 design = import_module(f"bearingtwin.studies.{study}.design").design(
@@ -53,5 +61,7 @@ class Plan:
             except BearingtwinError as error:
                 section = study if scale == "full" else f"{scale}.{study}"
                 raise BearingtwinError(f"config: {section}: {error}") from None
-            self._studies[study, scale] = StudyJobs(study, scale, design, self._config.settings, settings)
+            self._studies[study, scale] = StudyJobs(
+                study, scale, design, self._config.settings, settings, self._rigs
+            )
         return self._studies[study, scale]

@@ -10,12 +10,14 @@ from bearingtwin.data.recording import Recording
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
 from bearingtwin.schema import Settings, unknown
+from bearingtwin.segments.split import describe_split
 from bearingtwin.simulation.library import source_digest
 from bearingtwin.studies.design import Design, Task
 from bearingtwin.workflow.code import code_hash
 from bearingtwin.workflow.config import Schema
 from bearingtwin.workflow.jobs import Job
-from bearingtwin.workflow.rigs import signal_path
+from bearingtwin.workflow.rigs import Rigs, signal_path
+from bearingtwin.workflow.signals import data_check_job
 
 T = TypeVar("T")
 
@@ -23,9 +25,12 @@ T = TypeVar("T")
 class StudyJobs:
     """Each method takes its rule's wildcards, less the study and scale."""
 
-    def __init__(self, study: str, scale: str, design: Design, settings: Schema, section: Settings) -> None:
+    def __init__(
+        self, study: str, scale: str, design: Design, settings: Schema, section: Settings, rigs: Rigs
+    ) -> None:
         """`section` holds the study's own settings at this scale."""
         self._section = {study: section.model_dump(mode="json")}
+        self._rigs = rigs
         self._package, self._design, self._settings = f"bearingtwin.studies.{study}", design, settings
         self._work, self._results = Path("work", study, scale), Path("results", study, scale)
         self._cuts = {slug(name): cut for name, cut in design.cuts.items()}
@@ -56,6 +61,9 @@ class StudyJobs:
         """The file of a cut that networks read."""
         return self._tables[cut]
 
+    def data_check(self) -> Job:
+        return data_check_job(self._design, self._rigs)
+
     def segments(self, cut: str) -> Job:
         chosen = _named("table", cut, self._cuts)
         signals = [Path(signal_path(recording)) for recording in chosen.recordings]
@@ -68,16 +76,19 @@ class StudyJobs:
         return Job([segments], arguments, code_hash("bearingtwin.features.table"))
 
     def recordings(self) -> Job:
-        recordings = self._used_recordings()
+        recordings = self.used_recordings()
         signals = [Path(signal_path(recording)) for recording in recordings]
         arguments = {"recordings": recordings, "signals": signals}
         return Job(signals, arguments, code_hash("bearingtwin.tables.recordings"))
 
     def provenance(self) -> Job:
-        recordings = self._used_recordings()
+        recordings = self.used_recordings()
         signals = {recording.id: Path(signal_path(recording)) for recording in recordings}
         models = [self._models(*job) for job in self._training_jobs()]
         rigs, sweeps = {recording.rig for recording in recordings}, self._settings.simulated_rigs
+        sweeps = sweeps | {
+            each.rig: self._settings.rig_twin for each in recordings if self._rigs.is_twin(each.rig)
+        }
         used = {rig: sweep.model_dump(mode="json") for rig, sweep in sweeps.items() if rig in rigs}
         block = next(iter(self._blocks))
         code = {
@@ -116,7 +127,8 @@ class StudyJobs:
     def evaluate(self, method: str, seed: str, block: str) -> Job:
         models = self._models(method, seed, block)
         tasks = {
-            task.name: (self._tables[task.test], task.facts) for task in _named("block", block, self._blocks)
+            task.name: (self._tables[task.test], {**task.facts, "split": self._split(task)})
+            for task in _named("block", block, self._blocks)
         }
         return Job(
             [models, *_unique(test for test, _ in tasks.values())],
@@ -137,8 +149,9 @@ class StudyJobs:
         return Job(inputs, {**parts, "expected": expected}, code_hash("bearingtwin.evaluation.collection"))
 
     def tables(self) -> Job:
+        inputs = [self._results / f"{name}.parquet" for name in ("runs", "predictions", "data_check")]
         arguments = {"folder": self._results, **self._design.tables}
-        return Job([self._results / "runs.parquet"], arguments, code_hash(f"{self._package}.tables"))
+        return Job(inputs, arguments, code_hash(f"{self._package}.tables"))
 
     def figures(self) -> Job:
         inputs = [self._results / f"{name}.parquet" for name in ("runs", "predictions", "curves")]
@@ -158,10 +171,14 @@ class StudyJobs:
         arguments = {"embedding": embedding, "style": self._settings.plots}
         return Job([embedding], arguments, code_hash("bearingtwin.plots.tsne"))
 
+    def _split(self, task: Task) -> str:
+        cuts = self._design.cuts
+        return describe_split(cuts[task.test], [cuts[name] for name in task.train.values()])
+
     def _training_jobs(self) -> list[tuple[str, str, str]]:
         return list(itertools.product(self._methods, map(str, range(self._design.seeds)), self._blocks))
 
-    def _used_recordings(self) -> Sequence[Recording]:
+    def used_recordings(self) -> Sequence[Recording]:
         cuts = _unique(name for task in self._design.tasks for name in (*task.train.values(), task.test))
         return _unique(recording for name in cuts for recording in self._design.cuts[name].recordings)
 

@@ -25,7 +25,7 @@ def built_by(targets: Iterable[str]) -> list[tuple[str, str]]:
 
 def closing_words(targets: Iterable[str], directory: Path) -> str:
     """Each target's summary, and where its files are."""
-    asked = list(targets)
+    asked = list(targets) or [DEFAULT]
     folders = [f"{study}/{scale}" for study, scale in built_by(asked)]
     folders += [folder for target, folder in OTHER_TARGETS.items() if target in asked]
     parts = []
@@ -33,4 +33,5 @@ def closing_words(targets: Iterable[str], directory: Path) -> str:
         if (summary := folder / "summary.md").is_file():
             parts.append(summary.read_text(encoding="utf-8").strip())
         parts.append(f"The files are in {folder}")
-    return "\n\n".join(parts)
+    reports = [directory / "results" / f"{name}.html" for name in asked if name in TARGETS | OTHER_TARGETS]
+    return "\n\n".join([*parts, *(f"The report is {path}" for path in reports)])

@@ -19,7 +19,8 @@ def design(settings: CrossRig, rigs: Rigs) -> Design:
 
     def cut(domain: Selection, use: str, side: str, counts: Counts) -> str:
         if (name := f"{domain.name}_{use}") not in cuts:
-            cuts[name] = Cut(domain.pick(rigs(domain.rig), settings.classes), settings.windows, side, counts)
+            recordings = domain.pick(rigs(domain.rig), settings.classes, tested=use != "source")
+            cuts[name] = Cut(recordings, settings.windows, side, counts)
         return name
 
     source_counts = dict.fromkeys(settings.classes, settings.source_windows_per_class)

@@ -26,10 +26,11 @@ def write_figures(folder: Path, style: Plots) -> None:
     ).to_pandas()
     curves = CURVES.read(folder / "curves.parquet", ["method", "quantity", "step", "value"]).to_pandas()
     figures = {
-        "figure5": _accuracy(runs, simulated),
         "confusion": _confusion(predictions, simulated),
         "curves": _curves(curves, simulated, style),
     }
+    if runs["accuracy"].notna().any():
+        figures["figure5"] = _accuracy(runs.dropna(subset="accuracy"), simulated)
     for name, figure in figures.items():
         save(figure, folder / "figures" / f"{name}.png", style)
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, PositiveInt
 
+from bearingtwin.data.labels import Label
 from bearingtwin.data.recording import Selection
 from bearingtwin.schema import Settings, Several
 from bearingtwin.segments.settings import Windowing
@@ -19,7 +20,7 @@ class TaskGroup(Settings):
 
 
 class CrossRig(Settings):
-    classes: Several[str] = Field(min_length=2)
+    classes: Several[Label] = Field(min_length=2)
     tasks: Several[TaskGroup] = Field(min_length=1)
     windows: Windowing
     source_windows_per_class: int = Field(ge=2, le=10_000)

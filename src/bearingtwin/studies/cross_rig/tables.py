@@ -7,6 +7,7 @@ import pandas as pd
 
 from bearingtwin.evaluation.intervals import Estimate, clustered_interval, holm
 from bearingtwin.reporting.formats import latex, markdown, mean_sd, write_csv, write_text
+from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 
 AVERAGE = "average"
@@ -16,7 +17,8 @@ def write_tables(folder: Path) -> None:
     runs = read_runs(folder)
     _summary(folder, runs)
     _table5(folder / "tables", runs)
-    _ranks(folder / "tables", runs)
+    if runs["accuracy"].notna().any():
+        _ranks(folder / "tables", runs.dropna(subset="accuracy"))
 
 
 def _summary(folder: Path, runs: pd.DataFrame) -> None:
@@ -26,7 +28,7 @@ def _summary(folder: Path, runs: pd.DataFrame) -> None:
         "method": summary["method"],
         "accuracy": summary["accuracy"].combine(summary["accuracy_sd"], mean_sd),
         "balanced": summary["balanced_accuracy"].combine(summary["balanced_accuracy_sd"], mean_sd),
-        "classes matched": (100 * summary["matched_accuracy"]).map("{:.1f}".format),
+        "classes matched": summary["matched_accuracy"].map(mean_sd),
         "tested on": summary["test_data"],
     }
     write_text(
@@ -35,6 +37,7 @@ def _summary(folder: Path, runs: pd.DataFrame) -> None:
         f"Per cent, mean ± sd over {runs['task'].nunique()} tasks × {runs['seed'].nunique()} seeds. "
         '"Classes matched" is the accuracy if swapped classes were put right.',
         markdown(pd.DataFrame(shown)),
+        *write_notes(folder, runs),
     )
 
 

@@ -20,11 +20,16 @@ def design(settings: SimToReal, rigs: Rigs) -> Design:
     names = data_set_names(settings.data_sets)
     cuts: dict[str, Cut] = {}
     for name, data_set in zip(names, settings.data_sets, strict=True):
-        real = data_set.real.pick(rigs(data_set.real.rig), classes)
+        real = data_set.real.pick(rigs(data_set.real.rig), classes, tested=True)
+        for recording in real:
+            recording.geometry()  # the features need it
         simulated = data_set.simulated.pick(rigs(data_set.simulated.rig), classes)
         if shared := set(real) & set(simulated):
             raise BearingtwinError(f"data_sets: {shared.pop().id} is both real and simulated")
-        uses = {"real": real, "test": real, "simulated": simulated, "noise": _noise(real[0], classes)}
+        uses = {"test": real, "simulated": simulated, "noise": _noise(real[0], classes)}
+        labelled = tuple(recording for recording in real if recording.label)
+        if {recording.label for recording in labelled} == set(classes):  # or else nothing real can train
+            uses["real"] = labelled
         for use, recordings in uses.items():
             side = {"real": "train", "test": "test"}.get(use, "whole")
             cuts[f"{name}_{use}"] = Cut(recordings, settings.windows, side, settings.samples_per_class)
@@ -32,10 +37,13 @@ def design(settings: SimToReal, rigs: Rigs) -> Design:
     tasks: dict[str, Task] = {}  # cases that share a mix share its task
     drawn = []
     for name, (case_name, case) in itertools.product(names, settings.cases.items()):
-        members = [tasks.setdefault(task.name, task) for task in _tasks(name, names, case_name, case)]
+        possible = [
+            task for task in _tasks(name, names, case_name, case) if set(task.train.values()) <= set(cuts)
+        ]
+        members = [tasks.setdefault(task.name, task) for task in possible]
         drawn += sorted(members, key=lambda t: (t.facts["real_samples"], -sum(t.samples.values())))[:1]
     if not tasks:
-        raise BearingtwinError("cases: no case has a training sample")
+        raise BearingtwinError("cases: no case has a training sample; real ones need labels of every class")
     arguments = {"classes": classes, "training": settings.training, "shape": settings.lenet}
     return Design(
         cuts=cuts,

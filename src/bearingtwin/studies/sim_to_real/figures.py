@@ -32,9 +32,10 @@ def write_figures(
 ) -> None:
     """`shown` names the tasks of each data set that get a confusion matrix."""
     runs = read_runs(folder)
-    for case in FIGURES.keys() & cases.keys():
+    scored = runs.dropna(subset="accuracy")
+    for case in [name for name in FIGURES if name in cases and len(in_case(scored, cases[name]))]:
         name, title, xlabel = FIGURES[case]
-        save(_learning_curves(runs, case, cases, title, xlabel), folder / "figures" / f"{name}.png", style)
+        save(_learning_curves(scored, case, cases, title, xlabel), folder / "figures" / f"{name}.png", style)
     save(_confusion(folder, shown, is_simulated(runs)), folder / "figures" / "confusion.png", style)
 
 

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
+from bearingtwin.data.labels import Label
 from bearingtwin.data.recording import Selection
 from bearingtwin.schema import Settings, Several
 from bearingtwin.segments.settings import Windowing
@@ -31,7 +32,7 @@ class Case(Settings):
 class SimToReal(Settings):
     data_sets: Several[DataSet] = Field(min_length=1)
     windows: Windowing
-    samples_per_class: dict[str, PositiveInt] = Field(min_length=2)
+    samples_per_class: dict[Label, PositiveInt] = Field(min_length=2)
     spectrum: Literal["envelope", "raw"]
     cases: dict[CaseName, Case] = Field(min_length=1)
     seeds: int = Field(ge=1, le=1000)
@@ -48,7 +49,7 @@ class SimToReal(Settings):
                 for count in counts:
                     if count and not classes <= count <= pool:
                         raise ValueError(
-                            f"cases.{name}.{role}: {count} must lie between the number of classes ({classes}) "
-                            f"and the sum of samples_per_class ({pool})"
+                            f"cases.{name}.{role}: {count} must lie between the number of classes "
+                            f"({classes}) and the sum of samples_per_class ({pool})"
                         )
         return self

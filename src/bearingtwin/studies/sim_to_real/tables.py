@@ -7,6 +7,7 @@ import pandas as pd
 
 from bearingtwin.evaluation.intervals import mean_interval
 from bearingtwin.reporting.formats import markdown, markdown_text, mean_sd, write_csv, write_text
+from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.studies.sim_to_real.design import COUNTS
 from bearingtwin.studies.sim_to_real.settings import Case
@@ -17,7 +18,7 @@ MIX = ["data_set", "other_data_set", *COUNTS]
 def write_tables(folder: Path, cases: Mapping[str, Case]) -> None:
     runs = read_runs(folder)
     _summary(folder, runs)
-    _gains(folder / "tables", runs)
+    _gains(folder / "tables", runs.dropna(subset="accuracy"))
     summary = summarise(runs, ["task", *MIX])
     for name, case in cases.items():
         write_csv(folder / "tables" / f"case_{name}.csv", in_case(summary, case))
@@ -38,14 +39,18 @@ def _summary(folder: Path, runs: pd.DataFrame) -> None:
         "Each column adds that many samples from the simulated twin to the row's training set.",
     ]
     for name, own in summary.groupby("data_set"):
+        if own["accuracy"].isna().all():
+            paragraphs.append(f"{markdown_text(str(name))} has no labels.")
+            continue
         cells = own["accuracy"].combine(own["accuracy_sd"], mean_sd)
         keys = [own.apply(_row_name, axis=1).rename("trained on"), own["simulated_samples"]]
         table = cells.groupby(keys, sort=False).first().unstack(sort=False).sort_index(axis=1).fillna("")
+        majority = mean_sd(own["majority_accuracy"].mean())
         paragraphs += [
-            f"{markdown_text(str(name))}, where the majority class scores {100 * own['majority_accuracy'].mean():.1f}:",
+            f"{markdown_text(str(name))}, where the majority class scores {majority}:",
             markdown(table.rename(columns="+ {}".format).reset_index()),
         ]
-    write_text(folder / "summary.md", *paragraphs)
+    write_text(folder / "summary.md", *paragraphs, *write_notes(folder, runs))
 
 
 def _row_name(row: "pd.Series[int]") -> str:
@@ -55,7 +60,7 @@ def _row_name(row: "pd.Series[int]") -> str:
 
 
 def _gains(folder: Path, runs: pd.DataFrame) -> None:
-    """Each task with simulated samples against the same without them or, if they are all it has, against noise."""
+    """Each task against the same without its simulated samples or, if they are all it has, against noise."""
     mixes = dict(list(runs.set_index("seed").groupby(MIX)))
     rows = []
     for mix, own in mixes.items():

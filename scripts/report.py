@@ -7,6 +7,6 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    from bearingtwin.plots.side_by_side import write_validation
+    from bearingtwin.reporting.page import write_report
 
-    write_validation(Path(snakemake.output[0]), **snakemake.params.arguments)
+    write_report(Path(snakemake.output[0]), **snakemake.params.arguments)

@@ -1,0 +1,57 @@
+"""What every summary says besides its scores: predictions for unlabelled files, the split, the data check."""
+
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.compute as pc
+
+from bearingtwin.reporting.formats import markdown, markdown_text, write_csv
+from bearingtwin.tables.recordings import DATA_CHECK
+from bearingtwin.tables.results import PREDICTIONS
+
+ROWS_SHOWN = 30
+
+
+def write_notes(folder: Path, runs: pd.DataFrame) -> list[str]:
+    """Write their tables, and return the paragraphs for the summary."""
+    splits = runs.groupby("split", sort=False)["task"].nunique()
+    parts = [
+        split + (f" ({count} tasks)" if len(splits) > 1 else "")
+        for split, count in splits.items()
+        if isinstance(split, str)
+    ]
+    caution = " In time means that the first part of a recording trains, and the rest tests the same bearing."
+    split = f"The test data is split off {markdown_text('; '.join(parts))}."
+    return [*_verdicts(folder), split + caution * ("in time" in split), *_data_check(folder)]
+
+
+def _verdicts(folder: Path) -> list[str]:
+    """The class that most windows of each unlabelled recording got, over all seeds."""
+    keys = ["task", "method", "recording", "file"]
+    table = PREDICTIONS.read(folder / "predictions.parquet", [*keys, "label", "predicted"])
+    if not table["label"].null_count:
+        return []
+    windows = table.filter(pc.field("label").is_null()).to_pandas()
+    shares = windows.groupby(keys, sort=False)["predicted"].value_counts(normalize=True).rename("share")
+    verdicts = shares.reset_index().sort_values("share", ascending=False, kind="stable").drop_duplicates(keys)
+    verdicts = verdicts.sort_values(keys)
+    write_csv(folder / "tables" / "predictions.csv", verdicts)
+    shown = verdicts.drop(columns="recording").assign(share=(100 * verdicts["share"]).map("{:.0f}".format))
+    return [
+        "Unlabelled recordings have no accuracy. tables/predictions.csv gives the class that most of their "
+        "windows got, and its share" + (" (here in per cent):" if len(shown) <= ROWS_SHOWN else "."),
+        *([markdown(shown)] if len(shown) <= ROWS_SHOWN else []),
+    ]
+
+
+def _data_check(folder: Path) -> list[str]:
+    path = folder / "data_check.parquet"
+    if not (checked := DATA_CHECK.details(path)["recordings"]):
+        return []
+    findings = DATA_CHECK.read(path).to_pandas()
+    write_csv(folder / "tables" / "data_check.csv", findings)
+    counts = ", ".join(
+        f"{problem} ({count})" for problem, count in findings["problem"].value_counts().items()
+    )
+    found = f"reports {counts}: see tables/data_check.csv" if counts else "found nothing wrong"
+    return [f"The data check of {checked} recordings {found}."]

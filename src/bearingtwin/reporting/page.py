@@ -1,0 +1,76 @@
+"""The report: one HTML page that holds all its pictures, and loads nothing."""
+
+import base64
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from bearingtwin.files import PACKAGE, slug
+from bearingtwin.reporting.formats import write_text
+from bearingtwin.reporting.provenance import NAME, read_provenance
+from bearingtwin.reporting.results import is_simulated, read_runs
+from bearingtwin.tables.recordings import DATA_CHECK, RECORDINGS
+
+CREDITS = {
+    "cwru": "Case Western Reserve University Bearing Data Center",
+    "uestc": "Liu et al., doi 10.1109/JSEN.2025.3635217",
+    "hit": "Wang et al., doi 10.1088/1361-6501/ac7941",
+}
+# With raw HTML and links off, text in a table can only ever be text.
+_MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
+
+
+def write_report(
+    path: Path,
+    target: str,
+    studies: Mapping[str, Path],
+    pictures: Mapping[str, Path],
+    summaries: Sequence[Path],
+) -> None:
+    """`studies` gives each study's folder. Further `pictures`, by heading, and `summaries` follow them."""
+    environment = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
+    environment.filters.update(embedded=_embedded, markdown=_rendered)
+    sections = [_study(name, folder) for name, folder in studies.items()]
+    write_text(
+        path,
+        environment.get_template("report.html").render(
+            target=target, studies=sections, pictures=pictures, summaries=summaries
+        ),
+    )
+
+
+def _study(name: str, folder: Path) -> dict[str, Any]:
+    runs = read_runs(folder)
+    rigs = RECORDINGS.read(folder / "recordings.parquet", ["rig"])["rig"].to_pylist()
+    provenance = read_provenance(folder / NAME)
+    paper = PACKAGE / "studies" / name / "paper.md"
+    return {
+        "name": name,
+        "folder": folder.as_posix(),
+        "simulated": is_simulated(runs),
+        "summary": folder / "summary.md",
+        "paper": paper if paper.is_file() else None,
+        "tables": sorted(folder.glob("tables/*.md")),
+        "figures": sorted(folder.glob("figures/*.png"), key=lambda path: (len(path.stem), path.stem)),
+        "tsne": {f"{path.parent.name}/{path.stem}": path for path in sorted(folder.glob("tsne/*/*.png"))},
+        "tasks": {slug(task): task for task in runs["task"].unique()},
+        "methods": list(runs["method"].unique()),
+        "seeds": sorted(runs["seed"].unique()),
+        "findings": DATA_CHECK.read(folder / "data_check.parquet").to_pylist(),
+        "credits": [credit for rig, credit in CREDITS.items() if rig in rigs],
+        "provenance": provenance,
+        "settings": json.dumps(provenance["settings"], indent=1, ensure_ascii=False),
+    }
+
+
+def _embedded(path: Path) -> str:
+    return f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
+
+
+def _rendered(path: Path) -> Markup:
+    return Markup(_MARKDOWN.render(path.read_text(encoding="utf-8")).replace("h2>", "h3>"))

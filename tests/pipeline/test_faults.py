@@ -1,0 +1,88 @@
+"""Kills, failed jobs, a second run, and bad input."""
+
+import os
+import random
+import resource
+import signal
+import time
+
+import pytest
+from filelock import FileLock
+from projects import RESULTS, SCORES
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.evaluation.collection import collect
+
+KILLS = int(os.environ.get("BEARINGTWIN_KILLS", "2"))
+
+
+@pytest.mark.parametrize("seed", range(KILLS))
+def test_a_killed_run_resumes_to_the_same_results(project, finished, seed):
+    """The kill comes at a random moment after a random job has started."""
+    chance, logs = random.Random(seed), project.root / "killed" / "logs"
+    process = project.start(*SCORES, folder="killed", start_new_session=True)
+    started = chance.randint(1, 19)
+    while len(list(logs.rglob("*.log"))) < started and process.poll() is None:
+        time.sleep(0.02)
+    time.sleep(chance.uniform(0, 0.5))
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert process.returncode == -signal.SIGKILL
+    project.run(*SCORES, folder="killed")
+    assert project.results("killed") == finished.results()
+
+
+def test_a_run_carries_on_after_the_disk_was_full(project, finished):
+    def small_files_only():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    (project.root / "work/work/cross_rig/full/segments/hit_2deg_600rpm_source.parquet").unlink()
+    output = project.run(*SCORES, "--forcerun", "segments", status=1, preexec_fn=small_files_only)
+    assert "File too large" in output
+    assert "Traceback" not in output
+    assert not list((project.root / "work/work").rglob(".*.parquet"))
+    project.run(*SCORES)
+    assert project.results() == finished.results()
+
+
+def test_a_second_run_in_the_same_folder_is_refused(project):
+    with FileLock(project.root / "work" / ".bearingtwin.lock"):
+        assert "another run is working in" in project.run("cross_rig", status=1)
+
+
+def test_an_incomplete_grid_is_never_summarised(project):
+    scores = project.root / "work/work/cross_rig/full/scores/ddc/seed_0/group1_part1/runs.parquet"
+    with pytest.raises(BearingtwinError, match="should have 2 runs, but has 1"):
+        collect(project.root, [scores, scores], [], [], expected=2)
+
+
+def misspelt_key(project):
+    project.edit("settings.yaml", "seeds:", "seed:")
+    return "unknown setting 'seed'; did you mean 'seeds'?"
+
+
+def impossible_value(project):
+    project.edit("settings.yaml", "rpm: 600", "rpm: 650")
+    return "rig hit has no recording with rpm 650"
+
+
+def missing_file(project):
+    (project.root / "raw/hit/OR2_600.mat").unlink()
+    return "OR2_600.mat is missing"
+
+
+def truncated_file(project):
+    os.truncate(project.root / "raw/hit/OR2_600.mat", 5000)
+    return "OR2_600.mat is truncated"
+
+
+@pytest.mark.parametrize("fault", [misspelt_key, impossible_value, missing_file, truncated_file])
+def test_bad_input_gives_a_short_message_and_loses_nothing(project, finished, fault):
+    cause = fault(project)
+    lines = [
+        line for line in project.run("cross_rig", status=1).splitlines() if line.strip() and "job" not in line
+    ]
+    assert len(lines) == 1, lines
+    assert cause in lines[0]
+    assert project.results() == finished.results()
+    assert (project.root / "work" / RESULTS / "summary.md").is_file()

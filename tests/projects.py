@@ -1,0 +1,110 @@
+"""Small work folders, and the command run on them as a user would."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import toy
+from scipy.io import savemat
+
+ROOT = Path(__file__).resolve().parents[1]
+PRODUCT = ("Snakefile", "config.yaml", "envs", "modelica", "rules", "scripts", "src")
+RESULTS = "results/cross_rig/full"
+SCORES = (f"{RESULTS}/runs.parquet", f"{RESULTS}/provenance.json")
+
+# Two blocks: from files to a simulated rig, and from another defect size of that rig to the same.
+CONFIG = """\
+simulated_rigs:
+  bench:
+    base: {seconds: 0.6, rpm: 1400}
+    faults: [healthy, outer]
+    grid: {defect.width_mm: [0.5, 0.7]}
+cross_rig:
+  classes: [healthy, outer]
+  tasks:
+    - {source: {rig: hit, fault_size: 2 deg, rpm: 600}, target: {rig: bench, fault_size: 0.5 mm}}
+    - {source: {rig: bench, fault_size: 0.7 mm}, target: {rig: bench, fault_size: 0.5 mm}}
+  source_windows_per_class: 12
+  target_windows_per_class: 12
+  methods: [source_only, ddc]
+  seeds: 1
+  training: {steps: 6, batch_size: 8}
+  adaptation: {trade_off: 1.0, warm_up_steps: 0}
+  tsne_tasks: []
+plots: {dpi: 50, class_colours: {outer: "#009E73"}}
+"""
+
+
+@dataclass
+class Project:
+    """A copy of the product, a folder of raw files and a config, all of which a test may edit."""
+
+    root: Path
+
+    @classmethod
+    def new(cls, root, config=CONFIG):
+        for name in PRODUCT:
+            (root / "product").mkdir(exist_ok=True)
+            copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy2
+            copy(ROOT / name, root / "product" / name)
+        (root / "raw" / "hit").mkdir(parents=True)
+        (root / "settings.yaml").write_text(config)
+        project = cls(root)
+        project.record("Normal_600", "healthy")
+        project.record("OR2_600", "outer")
+        return project
+
+    def copy(self, root):
+        shutil.copytree(self.root, root, dirs_exist_ok=True)
+        return Project(root)
+
+    def record(self, name, label, seed=0):
+        path = self.root / "raw" / "hit" / f"{name}.mat"
+        savemat(path, {"z": toy.vibration(label, 600, rate=51200, seconds=1, seed=seed)})
+        return path
+
+    def edit(self, file, old, new):
+        text = (self.root / file).read_text()
+        assert old in text
+        (self.root / file).write_text(text.replace(old, new))
+
+    def start(self, *arguments, folder="work", command=("bearingtwin", "run"), **options):
+        paths = {"PYTHONPATH": str(self.root / "product" / "src"), "BEARINGTWIN_DATA": str(self.root / "raw")}
+        return subprocess.Popen(
+            [
+                sys.executable,
+                "-m",
+                *command,
+                *arguments,
+                "--directory",
+                folder,
+                "--configfile",
+                "settings.yaml",
+            ],
+            cwd=self.root,
+            env=os.environ | paths,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options,
+        )
+
+    def run(self, *arguments, status=0, **options):
+        process = self.start(*arguments, **options)
+        output = process.communicate()[0]
+        assert process.returncode == status, output
+        return output
+
+    def jobs(self, *arguments, **options):
+        """Run, and name the jobs that ran by their logs."""
+        logs = self.root / "work" / "logs"
+        before = {path: path.stat().st_mtime_ns for path in logs.rglob("*.log")}
+        self.output = self.run(*arguments, **options)
+        ran = [path for path in logs.rglob("*.log") if before.get(path) != path.stat().st_mtime_ns]
+        return {str(path.relative_to(logs).with_suffix("")).removeprefix("cross_rig/full/") for path in ran}
+
+    def results(self, folder="work"):
+        """The bytes of the weights and predictions."""
+        results = self.root / folder / RESULTS
+        files = [*results.rglob("[!.]*.safetensors"), results / "predictions.parquet"]
+        return {str(path.relative_to(results)): path.read_bytes() for path in files}
