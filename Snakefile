@@ -58,5 +58,9 @@ rule tune:
         outputs("tune"),
 
 
+onstart:
+    drop_default_rate_limit()
+
+
 onsuccess:
     logger.info(closing_words(workflow.dag_settings.targets, Path.cwd()))

@@ -58,7 +58,14 @@ rig_twin:
   base: {seconds: 2}
   faults: [healthy, inner, outer, ball]
   samples: 4
-  ranges: *unknowns
+  ranges:
+    load_n: {log_uniform: [300, 1500]}
+    dynamics.resonance_hz: {uniform: [1500, 4500]}
+    dynamics.damping_ratio: {log_uniform: [0.02, 0.1]}
+    dynamics.clearance_um: {uniform: [-6, 2]}
+    measurement.transmission: {log_uniform: [0.1, 0.5]}
+    measurement.path_ripple_db: {uniform: [0, 6]}
+    slip.cage_percent: {uniform: [0, 1]}
 
 # Liao et al.: train on a labelled rig, adapt to an unlabelled one.
 cross_rig:

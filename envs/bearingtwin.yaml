@@ -7,43 +7,60 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - about-time==4.2.1
+      - alive-progress==3.3.0
       - annotated-types==0.9.0
       - argparse-dataclass==2.0.0
       - attrs==26.1.0
+      - autograd==1.9.1
+      - blinker==1.9.0
       - certifi==2026.10.19.post1
+      - cffi==2.1.1
       - charset-normalizer==3.5.3
+      - click==8.5.1
       - cloudpickle==3.1.3
+      - cma==4.6.0
       - conda-inject==1.3.2
       - ConfigArgParse==1.10.2
       - connection_pool==0.0.3
       - contourpy==1.3.3
       - cycler==0.12.1
+      - Deprecated==1.3.1
       - docutils==0.22.4
       - dpath==2.2.0
       - editables==0.6
       - fastjsonschema==2.22.3
       - filelock==4.7.0
+      - Flask==3.1.3
       - fonttools==4.69.1
       - fsspec==2026.9.0
       - gitdb==4.0.12
       - GitPython==3.2.1
+      - graphemeu==0.7.2
       - greenlet==3.5.6
+      - h5py==3.16.0
       - hatchling==1.33.0
       - humanfriendly==10.1
       - idna==3.22
       - immutables==0.21
+      - itsdangerous==2.2.0
       - Jinja2==3.1.6
       - joblib==1.6.0
       - jsonschema==4.26.0
       - jsonschema-specifications==2025.9.1
       - jupyter_core==5.9.1
       - kiwisolver==1.5.1
+      - lvm_read==1.26
+      - markdown-it-py==4.4.0
       - MarkupSafe==3.0.4
       - matplotlib==3.11.2
+      - mdurl==0.1.2
+      - moocore==0.3.2
       - mpmath==1.3.0
       - narwhals==2.31.0
       - nbformat==5.11.1
       - networkx==3.6.1
+      - npTDMS==1.14.0
       - numpy==2.4.6
       - OMPython==4.1.0
       - packaging==25.0
@@ -57,10 +74,14 @@ dependencies:
       - PuLP==3.3.2
       - py-rattler==0.30.0
       - pyarrow==27.0.0
+      - pycparser==3.12
       - pydantic==2.14.4
       - pydantic_core==2.50.5
+      - pymoo==0.6.2
       - pyparsing==3.3.4
+      - python-calamine==0.12.0
       - python-dateutil==4.0.0
+      - pyuff==2.5.8
       - PyYAML==6.0.5
       - pyzmq==27.3.0
       - referencing==0.37.0
@@ -72,12 +93,15 @@ dependencies:
       - smart_open==7.7.1
       - smmap==5.0.3
       - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - snakemake-executor-plugin-slurm-jobstep==0.6.1
       - snakemake-interface-common==1.23.0
       - snakemake-interface-executor-plugins==9.4.0
       - snakemake-interface-logger-plugins==2.1.0
       - snakemake-interface-report-plugins==1.3.0
       - snakemake-interface-scheduler-plugins==2.0.2
       - snakemake-interface-storage-plugins==4.4.1
+      - soundfile==0.14.0
       - SQLAlchemy==2.0.59
       - sqlmodel==0.0.37
       - sympy==1.14.0
@@ -94,5 +118,6 @@ dependencies:
       - typing_extensions==4.16.0
       - tzdata==2026.6
       - urllib3==2.8.1
+      - Werkzeug==3.1.9
       - wrapt==2.5.2
       - yte==1.9.4

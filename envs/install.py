@@ -6,6 +6,7 @@ A marker stands in it while pip works, so an install that was cut short is found
 import fcntl
 import hashlib
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -41,6 +42,19 @@ def install(name: str, pins_file: str, also: str = "") -> None:
     UNFINISHED.unlink()
 
 
+def install_browser() -> None:
+    """The tests drive Chromium: the one on the PATH, else the system's package, else Playwright's own."""
+    if shutil.which("chromium"):
+        return
+    print("Looking for Chromium, which the tests need, and installing it if need be.", file=sys.stderr)
+    failure = "could not install Chromium; install it so that `chromium` is on the PATH"
+    if os.geteuid() == 0 and platform.freedesktop_os_release()["ID"] == "debian":
+        run("apt-get", "update", failure=failure)
+        run("apt-get", "install", "--yes", "--no-install-recommends", "chromium", failure=failure)
+    else:
+        run(PYTHON, "-m", "playwright", "install", "--only-shell", "chromium", failure=failure)
+
+
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before any version is assured
         sys.exit("error: Python 3.11 or later is needed; name one with PYTHON=python3.11")
@@ -61,6 +75,7 @@ def main() -> None:
     install("run", "bearingtwin.yaml", also=(ROOT / "pyproject.toml").read_text())
     if "--check" in sys.argv:
         install("check", "check.txt")
+        install_browser()
 
 
 if __name__ == "__main__":

@@ -56,6 +56,16 @@ def versions(step):
     return lambda wildcards: plan.job(step, wildcards).versions
 
 
+def drop_default_rate_limit():
+    """With a rate limit, Snakemake 9.27 leaves a timer behind for each finished job, which fires every second.
+
+    After a few hundred jobs they take most of a core. No job here is quick enough to reach the default limit.
+    """
+    limiter = workflow.scheduler.job_rate_limiter
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 def latest_runs(wildcards):
     scale = dict(built_by(workflow.dag_settings.targets)).get(wildcards.study, "full")
     return f"results/{wildcards.study}/{scale}/runs.parquet"

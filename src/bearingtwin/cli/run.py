@@ -48,7 +48,7 @@ def execute(arguments: argparse.Namespace) -> int:
     argv = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(directory)]
     if arguments.configfile:
         argv += ["--configfiles", *(str(path.resolve()) for path in arguments.configfile)]
-    argv += ["--rerun-incomplete", *arguments.others]
+    argv += ["--rerun-incomplete", "--scheduler=greedy", *arguments.others]
     try:
         parser, options = parse_args(argv)
         _check_targets(options.targets)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.data.recording import Recording
+from bearingtwin.plots.fault_lines import LINES, highest_hz, mark_lines
 from bearingtwin.plots.figure import new_figure, save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.signals.spectra import Floats, envelope_spectrum
@@ -18,13 +18,6 @@ from bearingtwin.tables.signals import SIGNAL, read_samples
 
 STATES = {"healthy": "Healthy", "inner": "Inner race", "outer": "Outer race", "ball": "Ball"}
 
-# Okabe and Ito's colours, and a dash pattern each so that colour is never the only cue.
-LINES = {
-    "inner": ("BPFI", "#D55E00", (0, (5, 2))),
-    "outer": ("BPFO", "#009E73", (0, (1, 1.5))),
-    "ball": ("2×BSF", "#CC79A7", (0, (5, 1.5, 1, 1.5))),
-}
-HARMONICS = 3
 SHOWN_REVOLUTIONS = 5
 
 
@@ -39,7 +32,7 @@ class Trace(NamedTuple):
 
 
 def plot_validation(path: Path, sides: Mapping[str, Mapping[Recording, Path]], style: Plots) -> None:
-    """Each side, by its name, gives the signal table of one recording of each state, in the order of `STATES`."""
+    """Each named side gives the signal table of one recording of each state, in the order of `STATES`."""
     traces = {
         name: [
             Trace(
@@ -68,11 +61,9 @@ def validation_figure(sides: Mapping[str, Sequence[Trace]]) -> Figure:
             _draw_envelope_spectrum(row[len(sides) + column], trace, seconds)
             for axes in row[column :: len(sides)]:
                 axes.set_title(f"{STATES[trace.label]}, {name}, {trace.rpm:.0f} r/min", fontsize=10)
-    handles = [
-        Line2D([], [], color=colour, linestyle=dashes, label=name) for name, colour, dashes in LINES.values()
-    ]
     title = "Theoretical fault frequencies and their harmonics"
-    figure.legend(handles=handles, loc="outside lower center", ncols=len(LINES), title=title, frameon=False)
+    handles, names = grid[0, -1].get_legend_handles_labels()
+    figure.legend(handles, names, loc="outside lower center", ncols=len(LINES), title=title, frameon=False)
     return figure
 
 
@@ -84,18 +75,11 @@ def _draw_signal(axes: Axes, trace: Trace) -> None:
 
 
 def _draw_envelope_spectrum(axes: Axes, trace: Trace, seconds: float) -> None:
-    bearing, shaft_hz = trace.bearing, trace.rpm / 60
-    orders = {"inner": bearing.bpfi, "outer": bearing.bpfo, "ball": 2 * bearing.bsf}
-    top_hz = (HARMONICS + 0.3) * max(orders.values()) * shaft_hz
+    top_hz = highest_hz(trace.bearing, trace.rpm)
     signal = trace.signal[: round(seconds * trace.sample_rate_hz)]
     hertz = np.fft.rfftfreq(len(signal), 1 / trace.sample_rate_hz)
     amplitudes = envelope_spectrum(signal)[hertz <= top_hz]
     axes.plot(hertz[: len(amplitudes)], amplitudes, color="0.15", linewidth=0.7, zorder=3)
-    for state, (_, colour, dashes) in LINES.items():
-        if trace.label in (state, "healthy"):
-            for harmonic in range(1, HARMONICS + 1):
-                axes.axvline(
-                    harmonic * orders[state] * shaft_hz, color=colour, linestyle=dashes, linewidth=1.2
-                )
+    mark_lines(axes, trace.bearing, trace.rpm, [trace.label] if trace.label in LINES else LINES)
     axes.set(xlabel="Frequency (Hz)", ylabel="Envelope amplitude (g)", xlim=(0, top_hz))
     axes.set_ylim(0, 1.3 * amplitudes.max() or 1)

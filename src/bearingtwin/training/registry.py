@@ -4,7 +4,7 @@ from bearingtwin.schema import unknown
 
 METHODS = ("source_only", "ddc", "ftnn", "dtn", "iwc", "iwcm", "ddatn")
 WINDOW_NETWORKS = ("envelope",)
-NETWORKS = (*WINDOW_NETWORKS, "lenet")
+NETWORKS = (*WINDOW_NETWORKS, "lenet", "orders", "linear")
 
 
 def method_module(name: str) -> str:

@@ -1,0 +1,83 @@
+"""What the page's buttons do. Each action yields the stage that it has reached, and last its result."""
+
+import base64
+import io
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from bearingtwin.data.readers import Signal, read_signal
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.gui.form import Upload, sweep_config
+from bearingtwin.plots.overlay import overlay_figure
+from bearingtwin.simulation.compiler import compiled
+from bearingtwin.simulation.export import simulate_to_file
+from bearingtwin.simulation.parameters import Simulation
+from bearingtwin.simulation.run import simulate
+from bearingtwin.twin.diagnosis import diagnose, seconds_analysed
+
+Messages = Iterator[dict[str, Any]]
+# The readers say where a missing setting goes on the command line and in the sheet.
+_ADVICE = r"with --\w+, or in the sheet's column \w+"
+
+
+@dataclass(frozen=True)
+class Actions:
+    simulation: Simulation
+    omc: str | None
+
+    def simulate(self, recording: Signal | None = None) -> Messages:
+        yield from self._prepare()
+        signals = simulate(self.simulation, self.omc)
+        yield {"stage": "Drawing", "done": 0.6 if recording else 0.85}
+        yield {"picture": _embedded(overlay_figure(self.simulation, signals.acceleration, recording))}
+
+    def signal(self) -> Messages:
+        yield from self._prepare()
+        with tempfile.TemporaryDirectory() as folder:
+            simulate_to_file(self.simulation, path := Path(folder, "simulated.csv"), self.omc)
+            yield {"download": path.name, "text": path.read_text()}
+
+    def sweep(self) -> Messages:
+        yield {"download": "sweep.yaml", "text": sweep_config(self.simulation)}
+
+    def diagnose(self, path: Path, name: str, upload: Upload) -> Messages:
+        """The recording, saved at `path`, is taken to be of the simulation's bearing, at its speed."""
+        rpm = self.simulation.nominal_rpm
+        seconds = max(seconds_analysed(rpm), self.simulation.seconds)
+        yield {"stage": "Reading the recording", "done": 0.05}
+        try:
+            recording = read_signal(path, upload.channel, upload.rate, seconds)
+        except BearingtwinError as error:
+            message = str(error).replace(str(path), name)
+            field = "rate" if "--rate" in message else "channel" if "--channel" in message else "file"
+            raise BearingtwinError(f"{field}: {re.sub(_ADVICE, 'here', message)}") from None
+        yield from self.simulate(recording)
+        yield {
+            "stage": "Diagnosing. The first time for a bearing, its twin takes a minute or two",
+            "done": 0.7,
+        }
+        result = diagnose(
+            recording.samples, recording.sample_rate_hz, rpm, self.simulation.bearing, omc=self.omc
+        )
+        yield {
+            "verdict": result.verdict,
+            "details": f"{name}, {recording.channel}, {recording.sample_rate_hz:g} Hz, {result.rpm:.0f} r/min"
+            + (f", confidence {result.confidence:.0%}" if result.confidence else ""),
+            "reason": result.reason,
+        }
+
+    def _prepare(self) -> Messages:
+        yield {"stage": "Preparing the model. The first time, OpenModelica is installed", "done": 0.1}
+        compiled(self.simulation.structure, self.omc)
+        yield {"stage": "Simulating", "done": 0.3}
+
+
+def _embedded(figure: Figure) -> str:
+    figure.savefig(image := io.BytesIO(), format="png", dpi=110)
+    return f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
