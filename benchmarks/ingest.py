@@ -80,6 +80,11 @@ def read_with_pyarrow(path: Path) -> None:
     csv.read_csv(path)
 
 
+def stream_with_pyarrow(path: Path) -> None:
+    for _ in csv.open_csv(path):
+        pass
+
+
 def cut(signal: Path) -> None:
     windowing = Windowing(samples=2048, sample_rate_hz=12_000, train_share=0.5)
     recordings = (Recording("rig", "long", None, 1500, None),)
@@ -121,6 +126,7 @@ def main() -> None:
             assert found == (60 * options.minutes * RATE_HZ, RATE_HZ, 0), found
             if name == "csv":
                 run("pyarrow.csv.read_csv alone", read_with_pyarrow, path)
+                run("pyarrow.csv.open_csv alone", stream_with_pyarrow, path)
             path.unlink()
         run("cut 400 windows", cut, signal)
 

@@ -157,6 +157,7 @@ def test_a_bad_line_is_named(saved, monkeypatch, line, cell):
         ),
         (lambda path, x: path.write_text("".join(f"{v:,.0f};\n" for v in 900 * x)), "decimal or thousands"),
         (text("{t},{x}", "Sample rate: 25600\ntime,a\n"), "states 25600 Hz, but its time column has 12000"),
+        (text("{t:.6f},{x:.4f}", comma=True), "both decimal marks and separators"),
         (text("{i},{x}", "Frequency (Hz),Amplitude\n"), "a spectrum, not a time signal"),
         (lambda path, x: uff(path, x, func_type=4), "a frequency response, not a time signal"),
         (lambda path, x: lvm(path, x, segments=2, restart=True), "0 (segment 1/acc), 1 (segment 2/acc)"),

@@ -147,6 +147,7 @@ TIMED = {
         "  {t:12.7f}   {x:24.17e} ", "   time [s]    acc [g]\n  ------- -------\n", comma=True
     ),
     "milliseconds.csv": text("{ms:.4f}, {x}", "Time, Acc\nms, g\n"),
+    "minutes.csv": lambda path, x: np.savetxt(path, frame(x) / [60, 1], header="Time(min) acc"),
     "coarse_time.csv": text("{t:.3f},{x}", "# fs = 12 kHz\ntime,acc\n"),
     "analyser.txt": text("{x}", ANALYSER, "\nEnd of data\n", comma=True, newline="\r\n"),
     "logger.csv": text(

@@ -23,8 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="?",
         const=Path(),
-        metavar="DIR",
-        help=f"also draw the first {PLOTTED_SECONDS} s and their spectra, as DIR/FILE.png (default: here)",
+        metavar="WHERE",
+        help=f"also draw the first {PLOTTED_SECONDS} s and their spectra, in this folder or .png file",
     )
 
 
@@ -74,8 +74,10 @@ def _plot(path: Path, arguments: argparse.Namespace, drawn: list[Path]) -> Path:
     from bearingtwin.plots.recording import plot_recording
 
     signal = read_signal(path, arguments.channel, arguments.rate, PLOTTED_SECONDS)
-    picture: Path = arguments.plot / f"{path.name}.png"
+    picture: Path = arguments.plot
+    if picture.suffix.lower() not in (".png", ".pdf", ".svg"):
+        picture /= f"{path.name}.png"
     if picture in drawn:  # files of one name, from different folders
-        picture = picture.with_name(f"{path.name}.{len(drawn) + 1}.png")
+        picture = picture.with_stem(f"{picture.stem}.{len(drawn) + 1}")
     plot_recording(picture, path.name, signal)
     return picture

@@ -36,7 +36,7 @@ class Clock:
         return rate_of_step(self.step * (self.unit or 1), self.doubt)
 
     def allows(self, rate: Rate) -> bool:
-        units = [self.unit] if self.unit else [1, 1e-3, 1e-6, 1e-9]
+        units = [self.unit] if self.unit else [_DAY, 60, 1, 1e-3, 1e-6, 1e-9]
         rates = [Rate(1 / (self.step * unit), self.doubt) for unit in units]
         return self.counts or self.doubt > 0.1 or any(rate.agrees(each) for each in rates)
 

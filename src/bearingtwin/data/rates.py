@@ -10,6 +10,7 @@ MIN_RATE_HZ, MAX_RATE_HZ = 1, 10_000_000
 CLOSE = 1e-3  # rates that differ by less than this share are the same
 SECONDS = {"s": 1.0, "sec": 1.0, "second": 1.0, "ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "us": 1e-6}
 SECONDS |= {"μs": 1e-6, "usec": 1e-6, "microsecond": 1e-6, "ns": 1e-9, "nanosecond": 1e-9}
+SECONDS |= {"min": 60.0, "minute": 60.0, "h": 3600.0, "hour": 3600.0}
 
 # Neither "rate" nor "frequency" alone: data sets use both for the shaft's speed.
 _RATE = (

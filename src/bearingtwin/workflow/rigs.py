@@ -1,6 +1,7 @@
 """Every rig that a study can name, and where the samples of each of its recordings come from."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from bearingtwin.data.catalogue import DATA_SETS, PublicFile, catalogue
@@ -70,9 +71,11 @@ class Rigs:
 
     def simulation(self, key: str) -> Simulation:
         for rig in (*self._simulated, *self._twins):
-            possible = rig in self._simulated or all(each.bearing for each in self._own[self._twins[rig][0]])
-            if possible and key in self._points(rig):
-                return self._points(rig)[key]
+            with suppress(
+                BearingtwinError
+            ):  # a twin that cannot be laid out is a fault only where it is named
+                if key in self._points(rig):
+                    return self._points(rig)[key]
         raise BearingtwinError(f"no sweep in simulated_rigs has the simulation {key}")
 
     def public_file(self, rig: str, name: str) -> PublicFile:

@@ -54,6 +54,8 @@ def find_dialect(lines: Sequence[str]) -> Dialect:
     if not most(",") or (not most(r"\.|, |,[+-]|,\d+,") and most(r"\d +[+-]?\d+,\d")):
         return Dialect(" " if most(r"[\d.] +[+-]?[\d.]") else "\t")
     if sum(bool(NUMBER.fullmatch(line)) for line in body) < 0.9 * len(body):
+        if not most(r"\.") and any(re.search(r",-0,\d|^-0,\d+,", line) for line in body):
+            raise Unreadable("its commas are both decimal marks and separators; save it with semicolons")
         return Dialect(",")
     return _one_comma(lines, [line for line in body if NUMBER.fullmatch(line)])
 
