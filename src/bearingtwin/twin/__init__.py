@@ -1,0 +1,1 @@
+"""Diagnosis from a simulated twin of the bearing, with no labelled recordings."""

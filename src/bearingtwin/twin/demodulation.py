@@ -1,0 +1,119 @@
+"""Envelopes of a signal in every band that could hold a bearing's impacts. None depends on its scale."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import fft
+
+from bearingtwin.bearings import Bearing
+from bearingtwin.signals.spectra import Floats
+from bearingtwin.twin.families import top_order
+
+# Below this, shafts and mains leave more tones than a bearing leaves ringing.
+LOWEST_HZ = 400.0
+HIGHEST_SHARE = 0.45  # of the sample rate
+BAND_SPANS = (1, 2, 4)  # in half octaves
+NARROWEST_BPFI = 4  # a narrower band would blur one impact into the next
+NARROWEST_BINS = 100
+
+FADE_SAMPLES = 32
+WHITENING_BINS = 16
+WHITENING_RANGE = 1e-7  # of power: what lies further below the strongest band is rounding error
+OVERSAMPLING = 3
+# An inverter's switching spikes come faster than this, and are not counted as impacts.
+FASTEST_IMPACTS_HZ = 1000.0
+
+
+@dataclass(frozen=True)
+class Envelopes:
+    """Of each row of a signal, in each band."""
+
+    bands_hz: list[tuple[float, float]]
+    values: Floats  # (rows, bands, time): log(1 + power / median power), less its mean
+    kurtosis: Floats  # (rows, bands): 3 for noise, more for impacts, less for tones
+    revolutions: float  # at the given speed
+
+
+def demodulate(signals: Floats, sample_rate_hz: float, shaft_hz: float, bearing: Bearing) -> Envelopes:
+    """The logarithm keeps one hard knock from outweighing many regular impacts."""
+    samples = fft.prev_fast_len(signals.shape[-1], real=True)
+    seconds = samples / sample_rate_hz
+    spectrum = _whitened(signals[:, :samples], round(bearing.bpfo * shaft_hz * seconds))
+    kept = math.ceil(top_order(bearing) * shaft_hz * seconds)
+    length = fft.next_fast_len(OVERSAMPLING * kept, real=True)
+    narrowest_hz = max(NARROWEST_BPFI * bearing.bpfi * shaft_hz, NARROWEST_BINS / seconds)
+    bands = candidate_bands(sample_rate_hz, narrowest_hz)
+    values = np.empty((len(signals), len(bands), length), np.float32)
+    kurtosis = np.empty(values.shape[:2], np.float32)
+    for index, (low_hz, high_hz) in enumerate(bands):
+        band = spectrum[:, round(low_hz * seconds) : round(high_hz * seconds)]
+        # With this many points, nothing of the power's spectrum folds back onto the orders that are kept.
+        points = fft.next_fast_len(max(band.shape[1], kept + 2) + kept, real=True)
+        power = np.abs(fft.ifft(band, points)) ** 2
+        edge = math.ceil(FADE_SAMPLES * points / samples)
+        inside = power[:, edge:-edge]
+        inside /= np.median(inside[:, :: 1 + points // 2000], axis=1, keepdims=True) + np.float32(1e-18)
+        np.minimum(inside, 1e6, out=inside)
+        power[:, :edge] = power[:, -edge:] = inside.mean(1, keepdims=True)
+        kurtosis[:, index] = _kurtosis(power, max(kept, round(FASTEST_IMPACTS_HZ * seconds)), band.shape[1])
+        np.log1p(inside, out=inside)
+        inside -= inside.mean(1, keepdims=True)
+        power[:, :edge] = power[:, -edge:] = 0
+        values[:, index] = fft.irfft(fft.rfft(power)[:, : kept + 1], length) * (length / points)
+    return Envelopes(bands, values, kurtosis, seconds * shaft_hz)
+
+
+def candidate_bands(sample_rate_hz: float, narrowest_hz: float) -> list[tuple[float, float]]:
+    """The whole range first, then overlapping parts of it."""
+    highest_hz = HIGHEST_SHARE * sample_rate_hz
+    steps = max(4, int(2 * math.log2(highest_hz / LOWEST_HZ)))
+    edges = [highest_hz / 2 ** (step / 2) for step in range(steps + 1)]
+    parts = [
+        (low, high)
+        for span in BAND_SPANS
+        for high, low in zip(edges, edges[span:], strict=False)
+        if span < steps and high - low >= narrowest_hz
+    ]
+    return [(edges[-1], highest_hz), *parts]
+
+
+def moving_mean(values: Floats, width: int) -> Floats:
+    """Along the last axis, over an odd number of values near `width`, with the ends mirrored."""
+    half = min(width // 2, values.shape[-1] - 2)
+    padded = np.pad(values, [(0, 0)] * (values.ndim - 1) + [(half + 1, half)], mode="reflect")
+    sums = np.cumsum(padded, axis=-1, dtype=np.float64)
+    means: Floats = ((sums[..., 2 * half + 1 :] - sums[..., : -2 * half - 1]) / (2 * half + 1)).astype(
+        values.dtype
+    )
+    return means
+
+
+def standardised(signals: Floats) -> Floats:
+    """Rows with a mean of zero and a largest magnitude of one, in single precision whatever their unit."""
+    centred = signals - signals.mean(-1, keepdims=True, dtype=np.float64)
+    scaled: Floats = (centred / np.maximum(np.abs(centred).max(-1, keepdims=True), 1e-300)).astype(np.float32)
+    return scaled
+
+
+def _kurtosis(power: Floats, slow_bins: int, band_bins: int) -> Floats:
+    """The kurtosis of a band, had its power varied only as noise does beyond the first `slow_bins`."""
+    spectrum = np.abs(fft.rfft(power)[:, : slow_bins + 1]) ** 2
+    of_noise = 1 - max(0, 1 - (spectrum.shape[1] - 1) / band_bins) ** 2
+    kurtosis: Floats = 3 + 1.5 * (2 * spectrum[:, 1:].sum(1) / (spectrum[:, 0] + 1e-12) - of_noise)
+    return kurtosis
+
+
+def _whitened(signals: Floats, bins: int) -> np.typing.NDArray[np.complexfloating]:
+    """The spectrum over its own level, averaged across the spacing of a fault's lines.
+
+    A gear tone shrinks to the power of one such stretch of noise, while a train of impacts stays as it is.
+    """
+    faded = standardised(signals)
+    fade = np.sin(np.linspace(0, np.pi / 2, FADE_SAMPLES, dtype=np.float32)) ** 2
+    faded[:, :FADE_SAMPLES] *= fade
+    faded[:, -FADE_SAMPLES:] *= fade[::-1]
+    spectrum = fft.rfft(faded)
+    level = moving_mean(np.abs(spectrum) ** 2, max(bins, WHITENING_BINS))
+    level += WHITENING_RANGE * level[:, level.shape[1] // 30 :].max(1, keepdims=True) + np.float32(1e-30)
+    return np.asarray(spectrum / np.sqrt(level))

@@ -1,0 +1,164 @@
+"""From the classifier's probabilities to a verdict. A check here can withhold one, but never change it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bearingtwin.bearings import Bearing
+from bearingtwin.data.recording import HEALTHY
+from bearingtwin.twin.classifier import OTHER
+from bearingtwin.twin.demodulation import Envelopes
+from bearingtwin.twin.evidence import Evidence
+from bearingtwin.twin.families import FAULTS, HARMONICS, families
+from bearingtwin.twin.tones import MAINS_HZ, Tones, is_multiple, peak_near
+
+INCONCLUSIVE = "inconclusive"
+SURE = 0.65  # the least probability for a verdict
+IMPULSIVE = 5.0  # a kurtosis above this is never healthy
+# Sound bearings show lines up to this depth, but with no more kurtosis than this in their band.
+BLEMISH_DEPTH, BLEMISH_KURTOSIS = 0.3, 4.2
+# Nor is a lower one beside a clear comb, at the shaft's orders or at any other.
+SHAFT_KURTOSIS, SHAFT_SCORE = 3.4, 1.5
+ANY_KURTOSIS, ANY_SCORE = 3.8, 2.5
+SLOW_ORDER = 0.25  # impacts that come and go more slowly than this are not those of a race
+COINCIDENCE = 0.0012  # a line this near a multiple of the mains or the shaft is taken to be one
+PLACES = {"inner": "an inner-race", "outer": "an outer-race", "ball": "a ball"}
+
+
+class Line(NamedTuple):
+    """The first line of a fault's family."""
+
+    hertz: float
+    depth: float
+    prominence: float  # of its amplitude over the floor
+    harmonics: int  # how many of the family's lines stand clear of the floor
+    tallest: float  # its amplitude as a share of the tallest line's
+
+
+@dataclass(frozen=True)
+class Findings:
+    bearing: Bearing
+    shaft_hz: float  # as given
+    envelopes: Envelopes
+    evidence: Evidence
+    tones: Tones
+    probabilities: dict[str, float]
+
+    @property
+    def kurtosis(self) -> float:
+        return float(self.envelopes.kurtosis.max())
+
+    def line(self, fault: str) -> Line:
+        spectrum, order = self.evidence.spectrum, float(self.evidence.combs[fault].order[0])
+        bins = spectrum.bins(order * np.arange(1, HARMONICS + 1))
+        ratios = spectrum.power[0, bins] / spectrum.floor[0, bins]
+        # Noise seldom reaches this ratio, which falls as more spectra are averaged.
+        clear = 1.5 + 3 / spectrum.blocks**0.5 + 3 / spectrum.blocks
+        revolutions = self.envelopes.revolutions
+        cycles = peak_near(self.envelopes.values[0, self.evidence.band[0]], order * revolutions, 0.004)
+        return Line(
+            cycles / revolutions * self.shaft_hz,
+            float(np.sqrt(spectrum.power[0, bins[0]])),
+            float(np.sqrt(ratios[0])),
+            int((ratios > clear).sum()) if ratios[0] > clear else 0,
+            float(self.evidence.features[f"{fault}_share_of_tallest"][0]),
+        )
+
+    def from_mains(self, line: Line) -> bool:
+        """Motors and rectifiers pulse at twice the mains frequency, even where no hum is picked up."""
+        if self.tones.mains_hz and is_multiple(line.hertz, self.tones.mains_hz, COINCIDENCE):
+            return True
+        return any(abs(line.hertz / (2 * mains_hz) - 1) <= COINCIDENCE for mains_hz in MAINS_HZ)
+
+    def from_shaft(self, line: Line) -> bool:
+        return self.tones.shaft_hz is not None and is_multiple(line.hertz, self.tones.shaft_hz, COINCIDENCE)
+
+
+def judge(findings: Findings) -> tuple[str, str]:
+    """The verdict and its reason."""
+    (best, probability), (second, _) = sorted(findings.probabilities.items(), key=lambda item: -item[1])[:2]
+    if not findings.tones.running and (best == HEALTHY or findings.kurtosis < IMPULSIVE):
+        held = (
+            f"{findings.tones.mains_hz:.0f} Hz mains hum" if findings.tones.mains_hz else "featureless noise"
+        )
+        if best not in FAULTS or findings.from_mains(findings.line(best)):
+            return INCONCLUSIVE, f"the machine seems to be stopped: the recording holds only {held}"
+    if best == OTHER:
+        return INCONCLUSIVE, _unexplained(findings)
+    if probability < SURE:
+        names = [
+            PLACES[name] + " fault" if name in PLACES else name for name in (best, second) if name != OTHER
+        ]
+        return INCONCLUSIVE, f"the evidence fits no class well; nearest is {', then '.join(names)}"
+    return _healthy(findings) if best == HEALTHY else _faulty(findings, best)
+
+
+def _unexplained(findings: Findings) -> str:
+    return (
+        f"there are impacts or modulation (kurtosis {findings.kurtosis:.1f}) that fit no fault of this "
+        "bearing at this speed; check the speed and the bearing, and look for knocks from other parts"
+    )
+
+
+def _healthy(findings: Findings) -> tuple[str, str]:
+    if findings.kurtosis > IMPULSIVE:
+        return INCONCLUSIVE, _unexplained(findings)
+    features = findings.evidence.features
+    if findings.kurtosis > ANY_KURTOSIS and features["any_score"][0] > ANY_SCORE:
+        return INCONCLUSIVE, _unexplained(findings)
+    if findings.kurtosis > SHAFT_KURTOSIS and features["shaft_score"][0] > SHAFT_SCORE:
+        return INCONCLUSIVE, "something knocks faintly once a turn, as looseness does, and may hide a fault"
+    fault = max(FAULTS, key=lambda name: features[f"{name}_score"][0])
+    line = findings.line(fault)
+    foremost = features[f"{fault}_score"][0] > 0.97 * features["any_score"][0]
+    if foremost and line.harmonics >= 2 and not findings.from_mains(line) and not findings.from_shaft(line):
+        return INCONCLUSIVE, _faint(findings, fault, line)
+    return HEALTHY, f"no fault's lines stand out, and there are no impacts (kurtosis {findings.kurtosis:.1f})"
+
+
+def _faulty(findings: Findings, fault: str) -> tuple[str, str]:
+    line = findings.line(fault)
+    if not line.harmonics or line.tallest < 0.5:
+        return INCONCLUSIVE, f"the impacts suggest {PLACES[fault]} fault, but its line does not stand out"
+    evidence = findings.evidence
+    if (
+        fault != "ball"
+        and line.depth**2 < evidence.spectrum.power[0, evidence.spectrum.orders < SLOW_ORDER].max()
+    ):
+        return (
+            INCONCLUSIVE,
+            "the impacts come and go, as those of a ball fault do, but its line does not stand out",
+        )
+    if (
+        fault == "ball"
+        and evidence.features["ball_sidebands1"] < evidence.features["ball_between_sidebands"] + 0.15
+    ):
+        return (
+            INCONCLUSIVE,
+            "there is a line near a ball fault's, but without the cage's sidebands; check the speed",
+        )
+    if line.depth < BLEMISH_DEPTH and findings.envelopes.kurtosis[0, evidence.band[0]] < BLEMISH_KURTOSIS:
+        return INCONCLUSIVE, _faint(findings, fault, line)
+    if findings.from_mains(line):
+        return (
+            INCONCLUSIVE,
+            f"the line at {line.hertz:.1f} Hz is a multiple of the mains, so it may be electrical",
+        )
+    if findings.from_shaft(line) and findings.kurtosis < IMPULSIVE:
+        return (
+            INCONCLUSIVE,
+            f"the line at {line.hertz:.1f} Hz is a harmonic of the shaft, and impacts are weak",
+        )
+    return fault, f"{_described(findings, fault, line)}; kurtosis {findings.kurtosis:.1f}"
+
+
+def _faint(findings: Findings, fault: str, line: Line) -> str:
+    return f"{_described(findings, fault, line)}, but is too faint to call a fault; measure again later"
+
+
+def _described(findings: Findings, fault: str, line: Line) -> str:
+    return (
+        f"{families(findings.bearing)[fault].name} at {line.hertz:.1f} Hz stands {line.prominence:.0f} times "
+        f"above the floor, with {line.harmonics} of {HARMONICS} harmonics clear"
+    )

@@ -1,0 +1,62 @@
+"""Trains the classifier on labelled examples."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bearingtwin.seeding import stream
+from bearingtwin.training.classification import cross_entropy
+from bearingtwin.training.engine import Fitted, batches, fit
+from bearingtwin.training.network import Weights, initial_weights
+from bearingtwin.training.networks.orders import Net
+from bearingtwin.twin.settings import Learning
+
+CPU = torch.device("cpu")
+
+# Standardised inputs, and their classes as one-hot or soft labels.
+Labelled = tuple[Tensor, Tensor]
+
+
+def learn(network: Net, tables: Sequence[Labelled], training: Learning, seeds: Sequence[int]) -> list[Fitted]:
+    """One classifier for each seed. Each step takes a batch from every table, so that each counts alike."""
+    inputs, labels = (torch.cat(parts) for parts in zip(*tables, strict=True))
+    ends = np.cumsum([0, *(len(table) for table, _ in tables)])
+    size, steps = training.batch_size, training.steps
+    orders = [
+        np.hstack(
+            [
+                batches(np.arange(ends[at], ends[at + 1]), size, steps, stream(seed, "twin", "batches", at))
+                for at in range(len(tables))
+            ]
+        )
+        for seed in seeds
+    ]
+    schedule = torch.tensor(np.stack(orders, axis=1))
+    blur = Blur(network, inputs.shape[1], training.input_noise, seeds[0])
+
+    def objective(weights: Weights, step: int) -> dict[str, Tensor]:
+        logits = network.forward(weights, (inputs,), schedule[step], blur).logits
+        return {"total": cross_entropy(logits, labels[schedule[step]])}
+
+    initial = [initial_weights(network, stream(seed, "twin", "weights")) for seed in seeds]
+    return fit(initial, objective, training, CPU)
+
+
+class Blur:
+    """Adds seeded noise to the evidence."""
+
+    def __init__(self, network: Net, columns: int, level: float, seed: int) -> None:
+        self._random = torch.Generator().manual_seed(int(stream(seed, "twin", "noise").integers(2**62)))
+        self._level = level * (torch.arange(columns) < network.evidence)
+
+    def __call__(self, inputs: Tensor) -> Tensor:
+        return inputs + self._level * torch.randn(inputs.shape, generator=self._random)
+
+
+def log_probabilities(network: Net, weights: Weights, inputs: Tensor) -> Tensor:
+    """Of one classifier, for standardised inputs."""
+    lane = {name: weight[None] for name, weight in weights.items()}
+    layers = network.forward(lane, (inputs,), torch.arange(len(inputs))[None], lambda same: same)
+    return layers.logits[0].log_softmax(-1)

@@ -1,0 +1,79 @@
+"""The twin: runs of the virtual test bench with one bearing, and all else drawn at random."""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from bearingtwin.bearings import Bearing
+from bearingtwin.data.recording import HEALTHY
+from bearingtwin.signals.spectra import Floats
+from bearingtwin.simulation.parameters import Simulation
+from bearingtwin.simulation.run import simulate
+from bearingtwin.simulation.sweep import Sweep
+from bearingtwin.twin.families import FAULTS, similar_bearing
+
+
+@dataclass(frozen=True)
+class Run:
+    """What the bearing alone gives, with no noise."""
+
+    simulation: Simulation
+    acceleration: Floats
+
+
+def twin_simulations(
+    bearing: Bearing, rpm: tuple[float, float], revolutions: float, sample_rate_hz: float, samples: int
+) -> list[Simulation]:
+    """`samples` runs of each state, at speeds within `rpm`."""
+    similar = similar_bearing(bearing)
+    # A race defect must end well before the next ball, which matters for the inner race of a full bearing.
+    pitch_mm = math.pi * (similar.pitch_diameter_mm - similar.ball_diameter_mm) / similar.balls
+    ringing_hz = min(max(sample_rate_hz, 2000), 32_000)
+    sweep = Sweep.checked(
+        {
+            "base": {
+                "bearing": similar,
+                "sample_rate_hz": sample_rate_hz,
+                "measurement": {"sensor_noise_g": 0, "machine_noise_g": 0},
+            },
+            "faults": [HEALTHY, *FAULTS],
+            "samples": samples,
+            "ranges": {
+                "rpm": {"log_uniform": rpm},
+                "load_n": {"log_uniform": [100, 2500]},
+                "defect.width_mm": {"log_uniform": [0.25, min(3, pitch_mm / 2)]},
+                "defect.depth_mm": {"log_uniform": [0.003, 0.1]},
+                "defect.edge_mm": {"uniform": [0.1, 0.25]},
+                # Further from the load, an outer-race defect of a bearing with clearance stays silent.
+                "defect.position_deg": {"uniform": [-40, 40]},
+                "defect.shape": {"choice": ["rectangle", "half_sine", "ramps"]},
+                "dynamics.resonance_hz": {"log_uniform": [0.1 * ringing_hz, 0.38 * ringing_hz]},
+                "dynamics.damping_ratio": {"log_uniform": [0.015, 0.15]},
+                "dynamics.clearance_um": {"choice": [-40, -30, -20, -12, -6, 0, 6]},
+                "slip.cage_percent": {"uniform": [-0.5, 3]},
+                "slip.jitter_rad": {"uniform": [0.002, 0.03]},
+            },
+        },
+        "the twin",
+    )
+    return [
+        point.model_copy(update={"seconds": round(60 * revolutions / point.nominal_rpm, 3)})
+        for point in sweep.points()
+    ]
+
+
+def run_twin(
+    simulations: Sequence[Simulation], omc: str | None, threads: int = 1, tick: Callable[[], object] = bool
+) -> list[Run]:
+    """`tick` is called after each run."""
+
+    def run(simulation: Simulation) -> Run:
+        acceleration = simulate(simulation, omc).acceleration.astype(np.float32)
+        tick()
+        return Run(simulation, acceleration)
+
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(run, simulations))
