@@ -1,0 +1,12 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bearingtwin.workflow.jobs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    from bearingtwin.studies.twin.features import write_features
+
+    write_features(Path(snakemake.output[0]), **snakemake.params.arguments)

@@ -1,0 +1,145 @@
+"""The tasks of the twin study, and the twins that they need."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from bearingtwin.bearings import Bearing
+from bearingtwin.data.recording import HEALTHY, Recording
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.seeding import digest
+from bearingtwin.segments.settings import Cut, Windowing
+from bearingtwin.studies.cross_rig import design as cross_rig_design
+from bearingtwin.studies.cross_rig.settings import CrossRig
+from bearingtwin.studies.design import Design, Method, Rigs, Task
+from bearingtwin.studies.twin.settings import Amount, Twin
+from bearingtwin.twin.families import FAULTS, similar_bearing
+
+FIRST_SUITE = "cross_rig"
+TASKS_A_JOB = 72
+TWINS_AN_OCTAVE = 3
+MOST_TWINS = 60
+
+# The roles whose data each method never sees.
+IGNORES = {
+    "twin": ("source",),
+    "twin_alone": ("source", "target"),
+    "twin_source": ("target",),
+    "envelope_rule": ("source", "target"),
+}
+
+
+@dataclass(frozen=True)
+class TwinRig:
+    """The twin of one bearing over a narrow range of speed."""
+
+    bearing: Bearing
+    rpm: tuple[float, float]
+    windowing: Windowing
+    amount: Amount
+
+    @property
+    def name(self) -> str:
+        return f"{self.bearing.balls}balls_{self.rpm[0]:g}rpm_{digest(self.bearing.model_dump())[:6]}"
+
+
+@dataclass(frozen=True)
+class TwinDesign(Design):
+    classes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each task
+    twins: Mapping[str, Sequence[TwinRig]] = field(default_factory=dict)  # of each task's target
+
+
+def design(settings: Twin, cross_rig: CrossRig, rigs: Rigs) -> TwinDesign:
+    if FIRST_SUITE in settings.suites:
+        raise BearingtwinError(f"suites: the name {FIRST_SUITE} is taken by that section's tasks")
+    suites: dict[str, tuple[CrossRig, float | None]] = {FIRST_SUITE: (cross_rig, None)}
+    for name, suite in settings.suites.items():
+        own = cross_rig.model_copy(update={"classes": suite.classes, "tasks": suite.tasks})
+        suites[name] = own, suite.healthy_share
+    cuts: dict[str, Cut] = {}
+    tasks, classes, twins = list[Task](), {}, {}
+    for name, (section, healthy_share) in suites.items():
+        _check_classes(name, section.classes)
+        plain = cross_rig_design.design(section, rigs)
+        for task in plain.tasks:
+            chosen = {role: plain.cuts[cut] for role, cut in {**task.train, "test": task.test}.items()}
+            if healthy_share is not None:
+                chosen["target"] = _mixed(chosen["target"], section.classes, healthy_share)
+            names = {
+                role: _shared(cuts, cut, name, chosen[role])
+                for role, cut in {**task.train, "test": task.test}.items()
+            }
+            title = task.name if name == FIRST_SUITE else f"{name}-{task.name}"
+            facts = {**task.facts, "task_number": len(tasks) + 1, "suite": name}
+            tasks.append(Task(title, f"part{len(tasks) // TASKS_A_JOB + 1}", names, names.pop("test"), facts))
+            classes[title] = section.classes
+            targets = (
+                _twin_of(each, cross_rig.windows, settings.per_class) for each in chosen["test"].recordings
+            )
+            twins[title] = list(dict.fromkeys(targets))
+    if len({twin for each in twins.values() for twin in each}) > MOST_TWINS:
+        raise BearingtwinError(
+            f"the targets' bearings and speeds need more than the limit of {MOST_TWINS} twins"
+        )
+    return TwinDesign(
+        cuts=cuts,
+        spectrum=None,
+        tasks=tasks,
+        methods=[_method(name, settings) for name in settings.methods],
+        seeds=cross_rig.seeds,
+        drawn=[],
+        classes=classes,
+        twins=twins,
+    )
+
+
+def _check_classes(suite: str, classes: Sequence[str]) -> None:
+    for label in classes:
+        if label not in (HEALTHY, *FAULTS):
+            raise BearingtwinError(
+                f"the classes of {suite} hold {label!r}, but a twin can only be {HEALTHY} or have "
+                f"a fault at {', '.join(FAULTS)}"
+            )
+
+
+def _mixed(cut: Cut, classes: Sequence[str], healthy_share: float) -> Cut:
+    """The labels only lay this scenario out. They are dropped before any method sees the windows."""
+    assert isinstance(cut.counts, int)
+    if HEALTHY not in classes or any(recording.label is None for recording in cut.recordings):
+        raise BearingtwinError(
+            f"healthy_share needs the class {HEALTHY}, and a target whose labels are known"
+        )
+    each_fault = round((1 - healthy_share) * cut.counts / (len(classes) - 1))
+    counts = dict.fromkeys(classes, each_fault) | {
+        HEALTHY: max(0, cut.counts - each_fault * (len(classes) - 1))
+    }
+    counts = {label: count for label, count in counts.items() if count}
+    return replace(
+        cut, recordings=tuple(each for each in cut.recordings if each.label in counts), counts=counts
+    )
+
+
+def _shared(cuts: dict[str, Cut], name: str, suite: str, cut: Cut) -> str:
+    """Enter the cut, under its suite's name if another suite has a different one of that name."""
+    name = name if cuts.get(name, cut) == cut else f"{suite}-{name}"
+    cuts[name] = cut
+    return name
+
+
+def _twin_of(recording: Recording, windowing: Windowing, amount: Amount) -> TwinRig:
+    step = round(TWINS_AN_OCTAVE * math.log2(recording.rpm))
+    low, high = (round(2 ** ((step + side) / TWINS_AN_OCTAVE)) for side in (-0.5, 0.5))
+    return TwinRig(similar_bearing(recording.geometry()), (low, high), windowing, amount)
+
+
+def _method(name: str, settings: Twin) -> Method:
+    network = "linear" if name == "envelope_rule" else "orders"
+    return Method(
+        name,
+        modules=(f"bearingtwin.training.networks.{network}",),
+        settings={
+            "training": None if name == "envelope_rule" else settings.training,
+            "adaptation": settings.adaptation if name == "twin" else None,
+        },
+        ignores=IGNORES[name],
+    )
