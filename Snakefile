@@ -11,6 +11,7 @@ include: "rules/simulation.smk"
 include: "rules/segments.smk"
 include: "rules/training.smk"
 include: "rules/results.smk"
+include: "rules/twin.smk"
 include: "rules/tune.smk"
 include: "rules/report.smk"
 
@@ -44,6 +45,12 @@ rule paper:
     """Both papers in full."""
     input:
         outputs("paper"),
+
+
+rule twin:
+    """Our own method: diagnose an unlabelled rig from its simulated twin, with ablations."""
+    input:
+        outputs("twin"),
 
 
 rule validate:

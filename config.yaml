@@ -144,6 +144,43 @@ tune:
     batch_size: [16, 160]
     dense_units: [64, 1024]
 
+# Our own method: learn from a simulated twin of the target, then adapt to the target's unlabelled windows.
+# It runs the tasks of `cross_rig`, with that section's windows and seeds. docs/twin.md describes it.
+twin:
+  methods: [twin, twin_alone, twin_source, envelope_rule]
+  # Further tasks, each suite with its own classes. null leaves one out, or all of them.
+  suites:
+    hit:
+      classes: [healthy, inner, outer]
+      tasks:
+        - source: &one_source {rig: cwru, fault_size: 0.021 in, load: 3}
+          target: &hit_speeds {rig: hit, rpm: [600, 900, 1200]}
+    four_classes:
+      classes: [healthy, inner, outer, ball]
+      tasks:
+        - source: {rig: cwru, fault_size: 0.021 in, load: 0}
+          target: {rig: cwru, fault_size: 0.014 in, load: [1, 2, 3]}
+        - source: {rig: cwru, fault_size: 0.014 in, load: 0}
+          target: {rig: cwru, fault_size: 0.021 in, load: [1, 2, 3]}
+    # As in a plant, few or none of the windows to adapt to are faulty. The test windows hold every class.
+    mostly_healthy:
+      classes: [healthy, inner, outer]
+      healthy_share: 0.9
+      tasks: &plant_tasks
+        - {source: *one_source, target: {rig: uestc, rpm: [800, 1000, 1200, 1400]}}
+        - {source: *one_source, target: *hit_speeds}
+    all_healthy: {classes: [healthy, inner, outer], healthy_share: 1, tasks: *plant_tasks}
+  # Each twin is this many runs of the bench, recorded this many times with other noise, tones and sensors.
+  per_class: {simulations: 16, recordings: 250}
+  training: {steps: 500, batch_size: 128, learning_rate: 0.002, input_noise: 0.3}
+  adaptation:
+    steps: 100
+    batch_size: 48
+    learning_rate: 0.003
+    input_noise: 0.3 # added to the standardised evidence
+    trade_off: 1.0 # λ of IDMMD
+    bandwidths: [0.25, 0.5, 1, 2, 4]
+
 # The rigs that `validate` draws side by side, one recording of each state.
 validation:
   simulated: {rig: four_states}

@@ -17,7 +17,7 @@ try:
     if workflow.is_main_process and not workflow.output_settings.dryrun:
         hold_work_folder(Path.cwd(), stale=Path(".snakemake", "locks"))
     files = [*Path().glob("config.yaml"), *map(Path, workflow.overwrite_configfiles)]
-    checked = load_config(files, config)
+    checked = load_config(files, workflow.config_settings.config)
     plan = Plan(checked)
 except BearingtwinError as error:
     raise WorkflowError(error) from None
@@ -26,7 +26,7 @@ GPUS = int(checked.settings.device == "cuda")
 
 
 wildcard_constraints:
-    study="|".join(STUDIES),
+    study="|".join([*STUDIES, "twin"]),
     scale="demo|quick|full",
     method=r"\w+?",
     seed=r"0|[1-9]\d*",

@@ -18,6 +18,7 @@ SCORES = (f"{RESULTS}/runs.parquet", f"{RESULTS}/provenance.json")
 # Two blocks: from files to a simulated rig, and from another defect size of that rig to the same.
 CONFIG = """\
 simulated_rigs:
+  four_states: {base: {seconds: 0.2}}
   bench:
     base: {seconds: 0.6, rpm: 1400}
     faults: [healthy, outer]

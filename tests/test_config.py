@@ -22,6 +22,15 @@ def test_a_config_lies_over_the_defaults_and_a_preset_over_both(load):
     assert "d" not in config.settings.sim_to_real.cases
 
 
+def test_a_null_in_a_preset_removes_the_case_from_that_preset(load):
+    scales = load("demo: {sim_to_real: {cases: {d: null}}}").scales
+    assert ["d" in scales[scale].sim_to_real.cases for scale in ("demo", "quick", "full")] == [
+        False,
+        True,
+        True,
+    ]
+
+
 def test_a_range_is_replaced_whole(load):
     sweep = load("simulated_rigs: {cwru_twin: {ranges: {load_n: {choice: [7]}}}}").settings.simulated_rigs[
         "cwru_twin"

@@ -13,7 +13,9 @@ def finished(tmp_path_factory, worker_id):
     with FileLock(f"{root}.lock"):
         if not root.exists():
             root.mkdir()
-            Project.new(root).run("cross_rig", PLOT)
+            project = Project.new(root)
+            project.run(PLOT)
+            project.run("cross_rig")
     return Project(root)
 
 

@@ -62,13 +62,13 @@ def runs(methods, seed=0, groups=(1, 2)):
 
 
 BOTH = "source_only ddc"
-SUMMARY = {"collect": 1, "latest": 1, "tables": 1, "figures": 1, "provenance": 1}
+SUMMARY = {"collect": 1, "latest": 1, "tables": 1, "figures": 1, "provenance": 1, "report": 1}
 DATA = {"recordings": 1, "data_check": 1}
 PLOT = {"embed": 1, "tsne": 1}
 # For each change: the training jobs, and how many jobs of each other rule.
 EXPECTED = {
     comment: (set(), {}),
-    colour: (set(), {"figures": 1, "tsne": 1}),
+    colour: (set(), {"figures": 1, "tsne": 1, "validation": 1, "report": 1}),
     trade_off: (runs("ddc"), {"evaluate": 2, **SUMMARY}),
     defect_size: (
         runs(BOTH, groups=[2]),
@@ -83,7 +83,16 @@ EXPECTED = {
     loss_source: (runs("ddc"), {"evaluate": 2, **SUMMARY}),
     modelica_equation: (
         runs("ddc") | runs("source_only", groups=[2]),
-        {"compile": 2, "simulate": 3, "segments": 3, "evaluate": 4, "recordings": 1, **PLOT, **SUMMARY},
+        {
+            "compile": 2,
+            "simulate": 7,
+            "validation": 1,
+            "segments": 3,
+            "evaluate": 4,
+            "recordings": 1,
+            **PLOT,
+            **SUMMARY,
+        },
     ),
 }
 

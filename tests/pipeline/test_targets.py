@@ -16,7 +16,7 @@ simulated_rigs:
   demo_source: {base: {seconds: 2}}
   demo_target: {base: {seconds: 1}, grid: {rpm: [1400]}}
   demo_twin: {base: {seconds: 1}, samples: 1}
-cross_rig: {methods: [ddatn], training: {steps: 50}}
+cross_rig: {methods: [source_only, ddatn], training: {steps: 50}}
 sim_to_real:
   data_sets: &data_sets [{real: {rig: demo_source}, simulated: {rig: demo_twin}}]
   windows: {samples: 2048}
@@ -29,7 +29,6 @@ demo:
   sim_to_real:
     cases: {a: {real: 25}, b: {simulated: 25}, noise: {noise: 25}, c: {real: 25, simulated: 25}, d: null}
     seeds: 1
-quick: {sim_to_real: {cases: {a: {real: 25}, b: null, noise: null, c: null, d: null}}}
 tune:
   particles: 3
   generations: 1
@@ -51,7 +50,7 @@ def demo(tmp_path_factory):
 @same_worker
 def test_the_demo_builds_both_studies_and_says_simulated_everywhere(demo):
     results = demo.root / "work" / "results"
-    for study, count in {"cross_rig": 1, "sim_to_real": 4}.items():
+    for study, count in {"cross_rig": 2, "sim_to_real": 4}.items():
         runs = pd.read_parquet(results / study / "runs.parquet")
         assert len(runs) == len(list((results / study).rglob("*.safetensors"))) == count
         assert runs["balanced_accuracy"].max() > 0.6
@@ -87,7 +86,7 @@ def test_a_search_continues_and_writes_a_usable_config(demo):
     demo.run("tune")
     demo.edit("settings.yaml", "generations: 1", "generations: 2")
     jobs = demo.jobs("tune")
-    assert len(jobs) == 5
+    assert sum("particle" in job for job in jobs) == 3
     assert not any("generation_0" in job for job in jobs)
     trials = pd.read_csv(demo.root / "work/results/tune/trials.csv")
     tuned = load_config([demo.root / "work/results/tune/config.yaml"]).settings.sim_to_real

@@ -10,6 +10,7 @@ from bearingtwin.features.extraction import extract
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.training.model import Model
+from bearingtwin.twin.windows import window_features
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,11 @@ def predict(
     if card.spectrum:
         if rpm is None or bearing is None:
             raise BearingtwinError(f"a {card.method} model needs the recording's rpm and bearing")
-        inputs = extract(inputs, windowing.sample_rate_hz, rpm, bearing, card.spectrum)
+        if card.network == "lenet":
+            inputs = extract(inputs, windowing.sample_rate_hz, rpm, bearing, card.spectrum)
+        else:
+            features = window_features(inputs, windowing.sample_rate_hz, rpm, bearing)
+            inputs = np.stack(list(features.values()), axis=1)
     votes = np.bincount(model.probabilities(inputs.astype(np.float32)).argmax(1), minlength=len(card.classes))
     shares = dict(zip(card.classes, (votes / len(inputs)).tolist(), strict=True))
     return Prediction(card.classes[votes.argmax()], len(inputs), shares)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,6 +18,7 @@ from bearingtwin.simulation.sweep import Sweep
 from bearingtwin.studies.cross_rig.settings import CrossRig
 from bearingtwin.studies.sim_to_real.settings import SimToReal
 from bearingtwin.studies.tune.settings import Tune
+from bearingtwin.studies.twin.settings import Twin
 from bearingtwin.training.settings import Device
 
 DEFAULTS = WORKFLOW / "config.yaml"
@@ -45,6 +47,7 @@ class Schema(Studies):
     simulated_rigs: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], Sweep]
     recordings: Path | None = None
     rig_twin: Sweep
+    twin: Twin
     tune: Tune
     validation: Validation
     plots: Plots
@@ -61,10 +64,10 @@ class Config:
 
 def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Config:
     """Later files win over earlier ones, and `overrides` over all."""
-    merged = _read(DEFAULTS)
-    layers = {path: _read(path) for path in files}
-    for layer in (*layers.values(), overrides or {}):
-        merged = _overlay(merged, layer)
+    defaults = _read(DEFAULTS)
+    layers = {path: _read(path) for path in files if path.resolve() != DEFAULTS}
+    given = [*layers.values(), overrides or {}]
+    merged = reduce(_overlay, given, defaults)
     for path, layer in reversed(layers.items()):  # the sheet's path starts at the file that names it
         if isinstance(sheet := layer.get("recordings"), str) and sheet == merged.get("recordings"):
             merged["recordings"] = path.parent / sheet.replace("\\", "/")
@@ -74,10 +77,12 @@ def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None 
     scales: dict[str, Studies] = {"full": settings}
     misfits = {}
     for name in PRESETS:
+        # Each layer's preset lies over the studies in turn, so that a null in it removes from them too.
+        preset = reduce(_overlay, (layer[name] for layer in (defaults, *given) if name in layer), full)
         try:
-            scales[name] = Studies.checked(_overlay(full, merged[name]), f"{origin}: {name}")
+            scales[name] = Studies.checked(preset, f"{origin}: {name}")
         except BearingtwinError as error:
-            if any(name in layer for layer in layers.values()):
+            if any(name in layer for layer in given):
                 raise
             misfits[name] = str(error)
     return Config(settings, scales, misfits)

@@ -13,6 +13,7 @@ from bearingtwin.workflow.signals import SignalJobs
 from bearingtwin.workflow.study import StudyJobs
 from bearingtwin.workflow.targets import TARGETS
 from bearingtwin.workflow.tune import TuneJobs
+from bearingtwin.workflow.twin import TwinJobs
 
 
 class Plan:
@@ -49,7 +50,13 @@ class Plan:
     def _tune(self) -> TuneJobs:
         return TuneJobs(self._config.settings, self._study("sim_to_real", "full"))
 
+    @cached_property
+    def _twin(self) -> TwinJobs:
+        return TwinJobs(self._config.settings, self._rigs)
+
     def _study(self, study: str, scale: str) -> StudyJobs:
+        if study == "twin":
+            return self._twin
         if (study, scale) not in self._studies:
             if scale in self._config.misfits:
                 raise BearingtwinError(self._config.misfits[scale])

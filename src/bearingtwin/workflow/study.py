@@ -65,13 +65,13 @@ class StudyJobs:
         return data_check_job(self._design, self._rigs)
 
     def segments(self, cut: str) -> Job:
-        chosen = _named("table", cut, self._cuts)
+        chosen = named("table", cut, self._cuts)
         signals = [Path(signal_path(recording)) for recording in chosen.recordings]
         return Job(signals, {"cut": chosen, "signals": signals}, code_hash("bearingtwin.segments.cutting"))
 
     def features(self, cut: str) -> Job:
         segments = self._work / "segments" / f"{cut}.parquet"
-        recordings = _named("table", cut, self._cuts).recordings
+        recordings = named("table", cut, self._cuts).recordings
         arguments = {"segments": segments, "recordings": recordings, "spectrum": self._design.spectrum}
         return Job([segments], arguments, code_hash("bearingtwin.features.table"))
 
@@ -107,8 +107,8 @@ class StudyJobs:
 
     def train(self, method: str, seed: str, block: str) -> Job:
         """Neither the test windows nor the target's labels are among its inputs."""
-        chosen = _named("method", method, self._methods)
-        members = _named("block", block, self._blocks)
+        chosen = named("method", method, self._methods)
+        members = named("block", block, self._blocks)
         tasks = {
             task.name: {
                 role: self._tables[cut] for role, cut in task.train.items() if role not in chosen.ignores
@@ -128,7 +128,7 @@ class StudyJobs:
         models = self._models(method, seed, block)
         tasks = {
             task.name: (self._tables[task.test], {**task.facts, "split": self._split(task)})
-            for task in _named("block", block, self._blocks)
+            for task in named("block", block, self._blocks)
         }
         return Job(
             [models, *_unique(test for test, _ in tasks.values())],
@@ -159,7 +159,7 @@ class StudyJobs:
         return Job(inputs, arguments, code_hash(f"{self._package}.figures"))
 
     def embed(self, task: str, method: str, seed: str) -> Job:
-        chosen = _named("task", task, self._tasks)
+        chosen = named("task", task, self._tasks)
         models = self._models(method, seed, slug(chosen.block))
         tables = {role: self._tables[cut] for role, cut in chosen.train.items() if role != "target"}
         tables["target" if "target" in chosen.train else "test"] = self._tables[chosen.test]
@@ -186,7 +186,7 @@ class StudyJobs:
         return self._results / "models" / method / f"seed_{seed}" / block
 
 
-def _named(kind: str, name: str, known: Mapping[str, T]) -> T:
+def named(kind: str, name: str, known: Mapping[str, T]) -> T:
     if name not in known:
         raise BearingtwinError(unknown(kind, name, list(known)))
     return known[name]

@@ -12,6 +12,7 @@ TARGETS = {
     "cross_rig": {"cross_rig": "full"},
     "sim_to_real": {"sim_to_real": "full"},
     "paper": dict.fromkeys(STUDIES, "full"),
+    "twin": {"twin": "full"},
 }
 # Those that run no study, and their folders under results/.
 OTHER_TARGETS = {"validate": "validation", "tune": "tune"}

@@ -89,6 +89,7 @@ def _ranks(folder: Path, runs: pd.DataFrame) -> None:
         [(method, value, *estimate(accuracy[method])[:3]) for method, value in rank.items()],
         columns=["method", "mean_rank", "accuracy", "low", "high"],
     )
+    ranks[["low", "high"]] = ranks[["low", "high"]].clip(0, 1)
     pairs = pd.DataFrame(
         [(a, b, *estimate(accuracy[a] - accuracy[b])) for a, b in itertools.combinations(rank.index, 2)],
         columns=["method", "minus", "difference", "low", "high", "p"],
