@@ -78,7 +78,7 @@ def test_an_upload_is_overlaid_and_diagnosed_and_its_name_stays_text(bench, tmp_
     [
         ("rpm", "fast", "valid number"),
         ("rpm", "1,500", "could be 1500 or 1.500"),
-        ("load_n", "-3", "between"),
+        ("load_n", "-3", "must be from 0"),
         ("defects.0.width_mm", "7", "ball_diameter_mm"),
         ("seconds", "3600", "20"),
         ("bearing.balls", "40", "do not fit"),

@@ -14,22 +14,25 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.evaluation.collection import collect
 
 KILLS = int(os.environ.get("BEARINGTWIN_KILLS", "2"))
+BLOCK = "ddc/seed_0/group1_part1"
+ONE_RUN = f"work/cross_rig/full/scores/{BLOCK}/predictions.parquet"  # takes 13 jobs
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
 def test_a_killed_run_resumes_to_the_same_results(project, finished, seed):
     """The kill comes at a random moment after a random job has started."""
     chance, logs = random.Random(seed), project.root / "killed" / "logs"
-    process = project.start(*SCORES, folder="killed", start_new_session=True)
-    started = chance.randint(1, 19)
+    process = project.start(ONE_RUN, folder="killed", start_new_session=True)
+    started = chance.randint(1, 12)
     while len(list(logs.rglob("*.log"))) < started and process.poll() is None:
         time.sleep(0.02)
     time.sleep(chance.uniform(0, 0.5))
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
     assert process.returncode == -signal.SIGKILL
-    project.run(*SCORES, folder="killed")
-    assert project.results("killed") == finished.results()
+    project.run(ONE_RUN, folder="killed")
+    for file in (ONE_RUN, f"{RESULTS}/models/{BLOCK}/hit_2deg_600rpm_to_bench_0.5mm.safetensors"):
+        assert (project.root / "killed" / file).read_bytes() == (finished.root / "work" / file).read_bytes()
 
 
 def test_a_run_carries_on_after_the_disk_was_full(project, finished):

@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.files import WORKFLOW
 from bearingtwin.workflow.targets import DEFAULT, OTHER_TARGETS, TARGETS, closing_words
 
 NAMED = [*TARGETS, *OTHER_TARGETS]
@@ -37,11 +36,15 @@ def execute(arguments: argparse.Namespace) -> int:
     from snakemake.exceptions import print_exception
 
     from bearingtwin.data.download import DATA_VARIABLE
+    from bearingtwin.files import WORKFLOW
     from bearingtwin.workflow.config import load_config
 
     directory = arguments.directory.resolve()
     # Snakemake reads these files too, but says less about what is wrong with one.
     load_config([*arguments.directory.glob("config.yaml"), *arguments.configfile])
+    for path in arguments.configfile:
+        if b"\0" in path.read_bytes():  # UTF-16, which YAML allows and Snakemake cannot read
+            raise BearingtwinError(f"{path} is not UTF-8 text; save it as UTF-8")
     if folder := os.environ.get(DATA_VARIABLE):
         os.environ[DATA_VARIABLE] = str(Path(folder).expanduser().resolve())
 

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -56,7 +57,7 @@ def _study(name: str, folder: Path) -> dict[str, Any]:
         "summary": folder / "summary.md",
         "paper": paper if paper.is_file() else None,
         "tables": sorted(folder.glob("tables/*.md")),
-        "figures": sorted(folder.glob("figures/*.png"), key=lambda path: (len(path.stem), path.stem)),
+        "figures": sorted(folder.glob("figures/*.png"), key=_in_the_papers_order),
         "tsne": {f"{path.parent.name}/{path.stem}": path for path in sorted(folder.glob("tsne/*/*.png"))},
         "tasks": {slug(task): task for task in runs["task"].unique()},
         "methods": list(runs["method"].unique()),
@@ -66,6 +67,11 @@ def _study(name: str, folder: Path) -> dict[str, Any]:
         "provenance": provenance,
         "settings": json.dumps(provenance["settings"], indent=1, ensure_ascii=False),
     }
+
+
+def _in_the_papers_order(figure: Path) -> tuple[float, str]:
+    number = figure.stem.removeprefix("figure")
+    return int(number) if number.isdigit() else math.inf, figure.stem
 
 
 def _embedded(path: Path) -> str:

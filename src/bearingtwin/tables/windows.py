@@ -30,7 +30,9 @@ def read_inputs(path: Path) -> NDArray[np.float32]:
     if format_of(path) is SEGMENTS:
         return matrix(SEGMENTS.read(path, ["signal"])["signal"])
     table = FEATURES.read(path).drop_columns(list(TRACE))
-    return np.stack([np.from_dlpack(column.combine_chunks()) for column in table.columns], axis=1)
+    return np.stack(
+        [np.from_dlpack(column.combine_chunks()) for column in table.columns], axis=1, dtype=np.float32
+    )
 
 
 def read_trace(path: Path) -> pa.Table:

@@ -44,7 +44,7 @@ def _accuracy(runs: pd.DataFrame, simulated: bool) -> Figure:
         means = 100 * own.groupby("task_number")["accuracy"].mean()
         axes.plot(means, color=colour, marker=marker, markersize=4, linewidth=1, label=method)
     axes.axhline(100 * runs["majority_accuracy"].mean(), color="grey", linestyle=":", label="majority class")
-    axes.xaxis.set_major_locator(MaxNLocator(18, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(18, integer=True, min_n_ticks=1))
     figure.legend(loc="outside right center", frameon=False)
     return figure
 
