@@ -22,6 +22,9 @@ BLEMISH_DEPTH, BLEMISH_KURTOSIS = 0.3, 4.2
 SHAFT_KURTOSIS, SHAFT_SCORE = 3.4, 1.5
 ANY_KURTOSIS, ANY_SCORE = 3.8, 2.5
 SLOW_ORDER = 0.25  # impacts that come and go more slowly than this are not those of a race
+FOREMOST = 0.97  # a fault's comb with this share of the best comb's score is that comb
+LEAST_SHARE_OF_TALLEST = 0.5  # that a fault's first line must reach
+SIDEBAND_MARGIN = 0.15  # of the logarithm of a ball fault's sidebands over what lies between them
 COINCIDENCE = 0.0012  # a line this near a multiple of the mains or the shaft is taken to be one
 PLACES = {"inner": "an inner-race", "outer": "an outer-race", "ball": "a ball"}
 
@@ -33,7 +36,6 @@ class Line(NamedTuple):
     depth: float
     prominence: float  # of its amplitude over the floor
     harmonics: int  # how many of the family's lines stand clear of the floor
-    tallest: float  # its amplitude as a share of the tallest line's
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,6 @@ class Findings:
             float(np.sqrt(spectrum.power[0, bins[0]])),
             float(np.sqrt(ratios[0])),
             int((ratios > clear).sum()) if ratios[0] > clear else 0,
-            float(self.evidence.features[f"{fault}_share_of_tallest"][0]),
         )
 
     def from_mains(self, line: Line) -> bool:
@@ -78,20 +79,62 @@ class Findings:
 def judge(findings: Findings) -> tuple[str, str]:
     """The verdict and its reason."""
     (best, probability), (second, _) = sorted(findings.probabilities.items(), key=lambda item: -item[1])[:2]
-    if not findings.tones.running and (best == HEALTHY or findings.kurtosis < IMPULSIVE):
-        held = (
-            f"{findings.tones.mains_hz:.0f} Hz mains hum" if findings.tones.mains_hz else "featureless noise"
-        )
-        if best not in FAULTS or findings.from_mains(findings.line(best)):
-            return INCONCLUSIVE, f"the machine seems to be stopped: the recording holds only {held}"
+    if not findings.tones.running and best not in FAULTS and findings.kurtosis < IMPULSIVE:
+        mains_hz = findings.tones.mains_hz
+        held = f"{mains_hz:.0f} Hz mains hum and noise" if mains_hz else "featureless noise"
+        return INCONCLUSIVE, f"the machine seems to be stopped: the recording holds only {held}"
     if best == OTHER:
-        return INCONCLUSIVE, _unexplained(findings)
+        return INCONCLUSIVE, _faint_fault(findings) or _unexplained(findings)
     if probability < SURE:
         names = [
             PLACES[name] + " fault" if name in PLACES else name for name in (best, second) if name != OTHER
         ]
         return INCONCLUSIVE, f"the evidence fits no class well; nearest is {', then '.join(names)}"
-    return _healthy(findings) if best == HEALTHY else _faulty(findings, best)
+    if doubt := _doubt_of_health(findings) if best == HEALTHY else _doubt_of_fault(findings, best):
+        return INCONCLUSIVE, doubt
+    seen = (
+        "no fault's lines stand out" if best == HEALTHY else _described(findings, best, findings.line(best))
+    )
+    return best, f"{seen}; kurtosis {findings.kurtosis:.1f}"
+
+
+def _doubt_of_health(findings: Findings) -> str | None:
+    features, kurtosis = findings.evidence.features, findings.kurtosis
+    if kurtosis > IMPULSIVE or (kurtosis > ANY_KURTOSIS and features["any_score"][0] > ANY_SCORE):
+        return _faint_fault(findings) or _unexplained(findings)
+    if kurtosis > SHAFT_KURTOSIS and features["shaft_score"][0] > SHAFT_SCORE:
+        return "something knocks faintly once a turn, as looseness does, and may hide a fault"
+    return _faint_fault(findings)
+
+
+def _faint_fault(findings: Findings) -> str | None:
+    """Says so if the clearest comb of all is a fault's."""
+    features = findings.evidence.features
+    fault = max(FAULTS, key=lambda name: features[f"{name}_score"][0])
+    line = findings.line(fault)
+    foremost = features[f"{fault}_share_of_any"][0] > FOREMOST
+    if foremost and line.harmonics >= 2 and not findings.from_mains(line) and not findings.from_shaft(line):
+        return _faint(findings, fault, line)
+    return None
+
+
+def _doubt_of_fault(findings: Findings, fault: str) -> str | None:
+    line, features, spectrum = findings.line(fault), findings.evidence.features, findings.evidence.spectrum
+    if not line.harmonics or features[f"{fault}_share_of_tallest"][0] < LEAST_SHARE_OF_TALLEST:
+        return f"the impacts suggest {PLACES[fault]} fault, but its line does not stand out"
+    if fault == "ball":
+        if features["ball_sidebands1"][0] < features["ball_between_sidebands"][0] + SIDEBAND_MARGIN:
+            return "there is a line near a ball fault's, but without the cage's sidebands; check the speed"
+    elif line.depth**2 < spectrum.power[0, spectrum.orders < SLOW_ORDER].max():
+        return "the impacts come and go, as those of a ball fault do, but its line does not stand out"
+    band_kurtosis = findings.envelopes.kurtosis[0, findings.evidence.band[0]]
+    if line.depth < BLEMISH_DEPTH and band_kurtosis < BLEMISH_KURTOSIS:
+        return _faint(findings, fault, line)
+    if findings.from_mains(line):
+        return f"the line at {line.hertz:.1f} Hz is a multiple of the mains, so it may be electrical"
+    if findings.from_shaft(line) and findings.kurtosis < IMPULSIVE:
+        return f"the line at {line.hertz:.1f} Hz is a harmonic of the shaft, and the impacts are weak"
+    return None
 
 
 def _unexplained(findings: Findings) -> str:
@@ -101,60 +144,8 @@ def _unexplained(findings: Findings) -> str:
     )
 
 
-def _healthy(findings: Findings) -> tuple[str, str]:
-    if findings.kurtosis > IMPULSIVE:
-        return INCONCLUSIVE, _unexplained(findings)
-    features = findings.evidence.features
-    if findings.kurtosis > ANY_KURTOSIS and features["any_score"][0] > ANY_SCORE:
-        return INCONCLUSIVE, _unexplained(findings)
-    if findings.kurtosis > SHAFT_KURTOSIS and features["shaft_score"][0] > SHAFT_SCORE:
-        return INCONCLUSIVE, "something knocks faintly once a turn, as looseness does, and may hide a fault"
-    fault = max(FAULTS, key=lambda name: features[f"{name}_score"][0])
-    line = findings.line(fault)
-    foremost = features[f"{fault}_score"][0] > 0.97 * features["any_score"][0]
-    if foremost and line.harmonics >= 2 and not findings.from_mains(line) and not findings.from_shaft(line):
-        return INCONCLUSIVE, _faint(findings, fault, line)
-    return HEALTHY, f"no fault's lines stand out, and there are no impacts (kurtosis {findings.kurtosis:.1f})"
-
-
-def _faulty(findings: Findings, fault: str) -> tuple[str, str]:
-    line = findings.line(fault)
-    if not line.harmonics or line.tallest < 0.5:
-        return INCONCLUSIVE, f"the impacts suggest {PLACES[fault]} fault, but its line does not stand out"
-    evidence = findings.evidence
-    if (
-        fault != "ball"
-        and line.depth**2 < evidence.spectrum.power[0, evidence.spectrum.orders < SLOW_ORDER].max()
-    ):
-        return (
-            INCONCLUSIVE,
-            "the impacts come and go, as those of a ball fault do, but its line does not stand out",
-        )
-    if (
-        fault == "ball"
-        and evidence.features["ball_sidebands1"] < evidence.features["ball_between_sidebands"] + 0.15
-    ):
-        return (
-            INCONCLUSIVE,
-            "there is a line near a ball fault's, but without the cage's sidebands; check the speed",
-        )
-    if line.depth < BLEMISH_DEPTH and findings.envelopes.kurtosis[0, evidence.band[0]] < BLEMISH_KURTOSIS:
-        return INCONCLUSIVE, _faint(findings, fault, line)
-    if findings.from_mains(line):
-        return (
-            INCONCLUSIVE,
-            f"the line at {line.hertz:.1f} Hz is a multiple of the mains, so it may be electrical",
-        )
-    if findings.from_shaft(line) and findings.kurtosis < IMPULSIVE:
-        return (
-            INCONCLUSIVE,
-            f"the line at {line.hertz:.1f} Hz is a harmonic of the shaft, and impacts are weak",
-        )
-    return fault, f"{_described(findings, fault, line)}; kurtosis {findings.kurtosis:.1f}"
-
-
 def _faint(findings: Findings, fault: str, line: Line) -> str:
-    return f"{_described(findings, fault, line)}, but is too faint to call a fault; measure again later"
+    return f"{_described(findings, fault, line)}, but that is too little to call a fault; measure again later"
 
 
 def _described(findings: Findings, fault: str, line: Line) -> str:

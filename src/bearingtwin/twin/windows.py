@@ -20,7 +20,8 @@ def window_features(
 ) -> dict[str, Floats]:
     """One value a window for each feature. None depends on another window."""
     envelopes = demodulate(windows, sample_rate_hz, rpm / 60, bearing)
-    return gather_evidence(envelopes, bearing).features | _peaks(envelopes, bearing) | _signature(windows)
+    features = gather_evidence(envelopes, bearing).features | _peaks(envelopes, bearing) | _signature(windows)
+    return {name: values.astype(np.float32) for name, values in features.items()}
 
 
 def _peaks(envelopes: Envelopes, bearing: Bearing) -> dict[str, Floats]:
