@@ -14,6 +14,8 @@ from bearingtwin.cli.main import main
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
 
+LABELS = ("healthy", "inner", "outer")
+
 
 @pytest.fixture(autouse=True)
 def work_folder(tmp_path, monkeypatch):
@@ -23,10 +25,13 @@ def work_folder(tmp_path, monkeypatch):
 def test_init_needs_only_rows_to_plan_both_studies():
     assert main(["init", "new/folder"]) == 0
     config, sheet = Path("new/folder/config.yaml"), Path("new/folder/recordings.csv")
-    assert Plan(load_config([config])).outputs("demo")
+    assert Plan(load_config([config])).job("collect", {"study": "cross_rig", "scale": "demo"}).inputs
     with sheet.open("a") as file:
-        file.writelines(f"{label}.wav,my_rig,{label},1500,6205\n" for label in ("healthy", "inner", "outer"))
-    assert "results/sim_to_real/full/runs.parquet" in Plan(load_config([config])).outputs("paper")
+        file.writelines(f"{label}.wav,my_rig,{label},1500,6205\n" for label in LABELS)
+    plan = Plan(load_config([config]))
+    for study in ("cross_rig", "sim_to_real"):
+        signals = plan.job("data_check", {"study": study, "scale": "full"}).inputs
+        assert [signal.name for signal in signals] == [f"{label}.wav.parquet" for label in LABELS]
 
 
 def test_init_never_overwrites(capsys):

@@ -2,7 +2,7 @@
 #
 #   1. List your files in recordings.csv, one a row.
 #   2. Below, put the name that you gave your rig in place of my_rig.
-#   3. In this folder, run `bearingtwin run cross_rig` or `bearingtwin run sim_to_real`.
+#   3. In this folder, run `bearingtwin run twin`, or `cross_rig` or `sim_to_real` in place of `twin`.
 
 version: 1 # of this file's format
 
@@ -18,6 +18,10 @@ cross_rig:
       target: {rig: my_rig}
   methods: [source_only, ddatn] # also ddc, ftnn, dtn, iwc and iwcm
   seeds: 3
+
+# Learn from simulations of the target's bearing, on the tasks above.
+twin:
+  suites: null # leaves out the further tasks on public rigs
 
 # Train on your recordings, on simulations of your bearing, and on both. Test on your recordings.
 sim_to_real:
