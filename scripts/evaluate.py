@@ -9,4 +9,4 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     from bearingtwin.evaluation.scoring import evaluate
 
-    evaluate(*map(Path, snakemake.output), **snakemake.params.arguments)
+    evaluate(Path(snakemake.output.runs), Path(snakemake.output.predictions), **snakemake.params.arguments)

@@ -15,7 +15,7 @@ def plot_tsne(path: Path, embedding: Path, style: Plots) -> None:
     points = {name: np.array(values) for name, values in EMBEDDING.read(embedding).to_pydict().items()}
     points["label"] = np.array([label or UNLABELLED for label in points["label"]])
     title = "{task}\n{method}, seed {seed}, {layer} layer".format(**details)
-    figure = new_figure(title, points["simulated"].all(), 6.4, 4.8)
+    figure = new_figure(title, bool(points["simulated"].all()), 6.4, 4.8)
     axes = figure.add_subplot(xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
     *trained, tested = dict.fromkeys(points["domain"])
     markers = dict(zip(trained, MARKERS[:1] + MARKERS[2:], strict=False)) | {tested: MARKERS[1]}
@@ -25,7 +25,8 @@ def plot_tsne(path: Path, embedding: Path, style: Plots) -> None:
             if not chosen.any():
                 continue
             axes.scatter(
-                *(points[axis][chosen] for axis in "xy"),
+                points["x"][chosen],
+                points["y"][chosen],
                 s=18,
                 marker=marker,
                 facecolors=colour if domain == tested else "none",

@@ -90,4 +90,4 @@ def floats(values: NDArray[Any]) -> pa.Array:
 
 def matrix(column: pa.ChunkedArray) -> NDArray[np.float32]:
     """A column of equally long lists as a 2-D array."""
-    return np.from_dlpack(column.combine_chunks().flatten()).reshape(len(column), -1)
+    return np.asarray(np.from_dlpack(column.combine_chunks().flatten()), np.float32).reshape(len(column), -1)

@@ -57,7 +57,7 @@ class Model:
     def save(self, path: Path) -> None:
         tensors = dict(self.weights)
         for domain, moments in self.moments.items():
-            tensors |= {f"{domain}.{name}": tensor.clone() for name, tensor in moments._asdict().items()}
+            tensors |= {f"{domain}.{name}": tensor.clone() for name, tensor in vars(moments).items()}
         with whole_file(path) as partial:
             partial.write_bytes(save(tensors, metadata={"bearingtwin": self.card.model_dump_json()}))
 
@@ -76,7 +76,7 @@ class Model:
                     name: file.get_tensor(name).view(each.shape) for name, each in network.parameters.items()
                 }
                 moments = {
-                    domain: Moments(*(file.get_tensor(f"{domain}.{name}") for name in Moments._fields))
+                    domain: Moments(*(file.get_tensor(f"{domain}.{name}") for name in ("mean", "variance")))
                     for domain in ("source", "target")
                 }
         except (SafetensorError, KeyError, ValueError, TypeError, RuntimeError):

@@ -1,7 +1,9 @@
 """Standardising features: by each domain's batch in training, and by stored moments afterwards."""
 
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
+import torch
 from torch import Tensor
 
 from bearingtwin.training.network import Normalise
@@ -19,7 +21,8 @@ def by_batch(domains: int) -> Normalise:
     return normalise
 
 
-class Moments(NamedTuple):
+@dataclass(frozen=True)
+class Moments:
     mean: Tensor
     variance: Tensor
 
@@ -28,6 +31,9 @@ class Moments(NamedTuple):
         mean = features.mean(-2, keepdim=True)
         centred = features - mean
         return cls(mean, (centred * centred).mean(-2, keepdim=True))
+
+    def to(self, device: torch.device) -> Self:
+        return type(self)(self.mean.to(device), self.variance.to(device))
 
     def __call__(self, features: Tensor) -> Tensor:
         return (features - self.mean) * (self.variance + EPSILON).rsqrt()

@@ -23,7 +23,9 @@ def convolve(images: Tensor, kernels: Tensor, side: int, kernel: int) -> Tensor:
 
 
 def _apply(transform: Tensor, values: Tensor) -> Tensor:
-    return torch.bmm(transform.expand(len(values), -1, -1), values.flatten(2)).unflatten(2, values.shape[2:])
+    return torch.bmm(transform.expand(len(values), -1, -1), values.flatten(2)).view(
+        len(values), -1, *values.shape[2:]
+    )
 
 
 @cache

@@ -81,7 +81,7 @@ def fit_lenet(
     device, size = pool.one_hot.device, min(training.batch_size, len(rows))
     initial = initial_weights(network, stream(seed, "weights"))
     moments = measure_moments(network, initial, pool.prepared, torch.tensor(rows, device=device))
-    normalise = Moments(*(tensor.to(device) for tensor in moments))
+    normalise = moments.to(device)
     schedule = torch.tensor(batches(rows, size, training.steps, stream(seed, "batches")), device=device)
     dropout = stream(seed, "dropout")
 
