@@ -6,7 +6,6 @@ from bearingtwin.data.download import content_hash
 from bearingtwin.data.formats.registry import format_of
 from bearingtwin.data.hashes import remembered_sha256
 from bearingtwin.data.ingest import OwnFile
-from bearingtwin.data.recording import HEALTHY
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.library import source_digest
@@ -57,16 +56,6 @@ class SignalJobs:
 
     def noise(self, name: str) -> Job:
         return Job([], {"name": name}, code_hash("bearingtwin.data.noise"))
-
-    def validate(self) -> Job:
-        states = (HEALTHY, "inner", "outer", "ball")
-        sides = {}
-        for side, selection in self._settings.validation:
-            recordings = selection.pick(self._rigs.recordings(selection.rig), states)
-            firsts = [next(each for each in recordings if each.label == state) for state in states]
-            sides[side] = {recording: Path(signal_path(recording)) for recording in firsts}
-        inputs = [path for signals in sides.values() for path in signals.values()]
-        return Job(inputs, sides, code_hash("bearingtwin.plots.side_by_side"))
 
 
 def data_check_job(design: Design, rigs: Rigs) -> Job:
