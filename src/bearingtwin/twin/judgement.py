@@ -84,7 +84,7 @@ def judge(findings: Findings) -> tuple[str, str]:
         held = f"{mains_hz:.0f} Hz mains hum and noise" if mains_hz else "featureless noise"
         return INCONCLUSIVE, f"the machine seems to be stopped: the recording holds only {held}"
     if best == OTHER:
-        return INCONCLUSIVE, _faint_fault(findings) or _unexplained(findings)
+        return INCONCLUSIVE, _unexplained(findings)
     if probability < SURE:
         names = [
             PLACES[name] + " fault" if name in PLACES else name for name in (best, second) if name != OTHER
@@ -92,29 +92,28 @@ def judge(findings: Findings) -> tuple[str, str]:
         return INCONCLUSIVE, f"the evidence fits no class well; nearest is {', then '.join(names)}"
     if doubt := _doubt_of_health(findings) if best == HEALTHY else _doubt_of_fault(findings, best):
         return INCONCLUSIVE, doubt
-    seen = (
-        "no fault's lines stand out" if best == HEALTHY else _described(findings, best, findings.line(best))
-    )
+    seen = "no fault's lines stand out" if best == HEALTHY else _described(findings, best)
     return best, f"{seen}; kurtosis {findings.kurtosis:.1f}"
 
 
 def _doubt_of_health(findings: Findings) -> str | None:
     features, kurtosis = findings.evidence.features, findings.kurtosis
     if kurtosis > IMPULSIVE or (kurtosis > ANY_KURTOSIS and features["any_score"][0] > ANY_SCORE):
-        return _faint_fault(findings) or _unexplained(findings)
+        return _unexplained(findings)
     if kurtosis > SHAFT_KURTOSIS and features["shaft_score"][0] > SHAFT_SCORE:
         return "something knocks faintly once a turn, as looseness does, and may hide a fault"
-    return _faint_fault(findings)
+    fault = _foremost_fault(findings)
+    return fault and _faint(findings, fault)
 
 
-def _faint_fault(findings: Findings) -> str | None:
-    """Says so if the clearest comb of all is a fault's."""
+def _foremost_fault(findings: Findings) -> str | None:
+    """The fault whose comb is the clearest of all, unless the mains or the shaft explains it."""
     features = findings.evidence.features
     fault = max(FAULTS, key=lambda name: features[f"{name}_score"][0])
     line = findings.line(fault)
     foremost = features[f"{fault}_share_of_any"][0] > FOREMOST
     if foremost and line.harmonics >= 2 and not findings.from_mains(line) and not findings.from_shaft(line):
-        return _faint(findings, fault, line)
+        return fault
     return None
 
 
@@ -129,7 +128,7 @@ def _doubt_of_fault(findings: Findings, fault: str) -> str | None:
         return "the impacts come and go, as those of a ball fault do, but its line does not stand out"
     band_kurtosis = findings.envelopes.kurtosis[0, findings.evidence.band[0]]
     if line.depth < BLEMISH_DEPTH and band_kurtosis < BLEMISH_KURTOSIS:
-        return _faint(findings, fault, line)
+        return _faint(findings, fault)
     if findings.from_mains(line):
         return f"the line at {line.hertz:.1f} Hz is a multiple of the mains, so it may be electrical"
     if findings.from_shaft(line) and findings.kurtosis < IMPULSIVE:
@@ -138,17 +137,20 @@ def _doubt_of_fault(findings: Findings, fault: str) -> str | None:
 
 
 def _unexplained(findings: Findings) -> str:
+    fault = _foremost_fault(findings)
     return (
-        f"there are impacts or modulation (kurtosis {findings.kurtosis:.1f}) that fit no fault of this "
-        "bearing at this speed; check the speed and the bearing, and look for knocks from other parts"
+        f"there are impacts (kurtosis {findings.kurtosis:.1f}) that fit no fault of this bearing well"
+        + (f", although {_described(findings, fault)}" if fault else "")
+        + "; check the speed and the bearing, and look for knocks from other parts"
     )
 
 
-def _faint(findings: Findings, fault: str, line: Line) -> str:
-    return f"{_described(findings, fault, line)}, but that is too little to call a fault; measure again later"
+def _faint(findings: Findings, fault: str) -> str:
+    return f"{_described(findings, fault)}, but that is too little to call a fault; measure again later"
 
 
-def _described(findings: Findings, fault: str, line: Line) -> str:
+def _described(findings: Findings, fault: str) -> str:
+    line = findings.line(fault)
     return (
         f"{families(findings.bearing)[fault].name} at {line.hertz:.1f} Hz stands {line.prominence:.0f} times "
         f"above the floor, with {line.harmonics} of {HARMONICS} harmonics clear"
