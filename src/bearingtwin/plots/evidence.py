@@ -3,6 +3,7 @@
 import textwrap
 import warnings
 from pathlib import Path
+from typing import Literal
 
 from matplotlib.figure import Figure
 
@@ -13,7 +14,7 @@ from bearingtwin.twin.families import HARMONICS
 
 DPI = 130
 # The colour, the dashes and the name of each fault's lines.
-MARKS = {
+MARKS: dict[str, tuple[str, Literal["--", "-.", ":"], str]] = {
     "inner": (PALETTE[1], "--", "BPFI"),
     "outer": (PALETTE[2], "-.", "BPFO"),
     "ball": (PALETTE[3], ":", "2×BSF"),

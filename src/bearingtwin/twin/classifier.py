@@ -35,8 +35,8 @@ class Classifier:
     def probabilities(self, evidence: Floats) -> Floats:
         """One row for each row of evidence, and one column for each of `CLASSES`."""
         logits = self.logits(evidence)
-        odds: Floats = np.exp(logits - logits.max(1, keepdims=True))
-        return odds / odds.sum(1, keepdims=True)
+        shares: Floats = np.exp(logits - np.logaddexp.reduce(logits, 1, keepdims=True))
+        return shares
 
     def save(self, path: Path) -> None:
         np.savez(path, allow_pickle=False, **self.arrays)

@@ -24,8 +24,9 @@ def harmonics(random: Generator, cycles: Floats, amplitudes: Floats) -> Floats:
     """Harmonics 1, 2, ... of random phase, less those that the sample rate cannot hold."""
     held = amplitudes[: int(0.45 * (len(cycles) - 1) / (cycles[-1] - cycles[0]))]
     spectrum = np.pad(held * np.exp(2j * np.pi * random.random(len(held))), (1, 0))
-    period: Floats = fft.irfft(spectrum, PERIOD_POINTS) * (PERIOD_POINTS / 2)
-    return period[(cycles * PERIOD_POINTS).astype(int) % PERIOD_POINTS]
+    period = fft.irfft(spectrum, PERIOD_POINTS) * (PERIOD_POINTS / 2)
+    wave: Floats = period[(cycles * PERIOD_POINTS).astype(int) % PERIOD_POINTS]
+    return wave
 
 
 def gear(random: Generator, turns: Floats) -> Floats:
@@ -65,4 +66,4 @@ def knocks(random: Generator, turns: Floats, order: float | None = None) -> Floa
     blows[places] = random.lognormal(0, 0.2 if order else 0.5, len(places))
     phase = 2 * np.pi * random.uniform(0.1, 0.4) * np.arange(150)
     rung: Floats = np.convolve(blows, np.sin(phase) * np.exp(-random.uniform(0.03, 0.15) * phase), "same")
-    return rung / rung.std()
+    return rung / float(rung.std())

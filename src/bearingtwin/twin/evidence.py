@@ -41,7 +41,7 @@ def gather_evidence(envelopes: Envelopes, bearing: Bearing) -> Evidence:
     spectrum = spectra.of_bands(band)
     combs = {fault: Comb(comb.score[chosen], comb.order[chosen]) for fault, comb in found.items()}
 
-    features = {}
+    features: dict[str, Floats] = {}
     for fault, family in faults.items():
         lines = _family_features(spectrum, combs[fault], family)
         features |= {f"{fault}_{name}": values for name, values in lines.items()}

@@ -119,7 +119,9 @@ def _retimed(run: Run, decimation: int, turns: Floats) -> Floats:
         len(signal) - 1,
         run.simulation.sample_rate_hz / decimation * 60 / run.simulation.nominal_rpm,
     )
-    return signal[last - np.abs(last - np.abs(np.rint(turns * per_turn).astype(int)) % (2 * last))]
+    places = np.abs(np.rint(turns * per_turn).astype(int)) % (2 * last)
+    retimed: Floats = signal[last - np.abs(last - places)]  # mirrored at the run's ends
+    return retimed
 
 
 def _evened(run: Run, signal: Floats, turns: Floats, random: Generator) -> Floats:

@@ -33,7 +33,8 @@ class OrderSpectrum:
         return self.step * np.arange(self.power.shape[-1])
 
     def bins(self, orders: Floats) -> NDArray[np.intp]:
-        return np.minimum(np.rint(np.abs(orders) / self.step).astype(np.intp), self.power.shape[-1] - 1)
+        nearest: NDArray[np.intp] = np.rint(np.abs(orders) / self.step).astype(np.intp)
+        return nearest.clip(max=self.power.shape[-1] - 1)
 
     def of_bands(self, bands: NDArray[np.intp]) -> Self:
         """One band of each row."""

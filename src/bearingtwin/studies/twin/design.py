@@ -127,6 +127,11 @@ def _shared(cuts: dict[str, Cut], name: str, suite: str, cut: Cut) -> str:
 
 
 def _twin_of(recording: Recording, windowing: Windowing, amount: Amount) -> TwinRig:
+    if (revolutions := windowing.samples / windowing.sample_rate_hz * recording.rpm / 60) < 1:
+        raise BearingtwinError(
+            f"at {recording.rpm:g} r/min a window of {recording.rig} holds {revolutions:.2f} revolutions, "
+            "and needs at least one; raise cross_rig.windows.samples"
+        )
     step = round(TWINS_AN_OCTAVE * math.log2(recording.rpm))
     low, high = (round(2 ** ((step + side) / TWINS_AN_OCTAVE)) for side in (-0.5, 0.5))
     return TwinRig(similar_bearing(recording.geometry()), (low, high), windowing, amount)

@@ -33,7 +33,7 @@ def write_twin(path: Path, twin: TwinRig, omc: str | None) -> None:
             example = draw_example(runs, label, stream(0, "twin", label, number))
             windows = example.signal[: count * size].reshape(count, size)
             name, starts = f"{twin.name}/{label}_{number}", size * np.arange(count)
-            trace = {"recording": name, "file": name, "start": starts, "stop": starts + size}
+            trace: dict[str, Any] = {"recording": name, "file": name, "start": starts, "stop": starts + size}
             trace |= {"label": label, "simulated": True}
             for column, values in (
                 trace | window_features(windows, rate_hz, example.rpm, twin.bearing)
