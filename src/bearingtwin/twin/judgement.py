@@ -10,7 +10,8 @@ from bearingtwin.data.recording import HEALTHY
 from bearingtwin.twin.classifier import OTHER
 from bearingtwin.twin.demodulation import Envelopes
 from bearingtwin.twin.evidence import Evidence
-from bearingtwin.twin.families import FAULTS, HARMONICS, families
+from bearingtwin.twin.families import FAULTS, HARMONICS, families, top_order
+from bearingtwin.twin.spectrum import LINE_WIDTH, order_spectrum
 from bearingtwin.twin.tones import MAINS_HZ, Tones, is_multiple, peak_near
 
 INCONCLUSIVE = "inconclusive"
@@ -20,10 +21,11 @@ IMPULSIVE = 5.0  # a kurtosis above this is never healthy
 BLEMISH_DEPTH, BLEMISH_KURTOSIS = 0.3, 4.2
 # Nor is a lower one beside a clear comb, at the shaft's orders or at any other.
 SHAFT_KURTOSIS, SHAFT_SCORE = 3.4, 1.5
-ANY_KURTOSIS, ANY_SCORE = 3.8, 2.5
+ANY_KURTOSIS, ANY_SCORE, ANY_DEPTH = 3.8, 2.5, 0.25
 SLOW_ORDER = 0.25  # impacts that come and go more slowly than this are not those of a race
 FOREMOST = 0.97  # a fault's comb with this share of the best comb's score is that comb
 LEAST_SHARE_OF_TALLEST = 0.5  # that a fault's first line must reach
+LIKE_SHAFT = 0.8  # a shaft's comb with this share of a fault's score explains the lines as well
 SIDEBAND_MARGIN = 0.15  # of the logarithm of a ball fault's sidebands over what lies between them
 COINCIDENCE = 0.0012  # a line this near a multiple of the mains or the shaft is taken to be one
 PLACES = {"inner": "an inner-race", "outer": "an outer-race", "ball": "a ball"}
@@ -58,7 +60,7 @@ class Findings:
         # Noise seldom reaches this ratio, which falls as more spectra are averaged.
         clear = 1.5 + 3 / spectrum.blocks**0.5 + 3 / spectrum.blocks
         revolutions = self.envelopes.revolutions
-        cycles = peak_near(self.envelopes.values[0, self.evidence.band[0]], order * revolutions, 0.004)
+        cycles = peak_near(self.envelopes.values[0, self.evidence.band[0]], order * revolutions, LINE_WIDTH)
         return Line(
             cycles / revolutions * self.shaft_hz,
             float(np.sqrt(spectrum.power[0, bins[0]])),
@@ -66,11 +68,20 @@ class Findings:
             int((ratios > clear).sum()) if ratios[0] > clear else 0,
         )
 
-    def from_mains(self, line: Line) -> bool:
+    def tallest_line(self) -> tuple[float, float]:
+        """The frequency and depth of the tallest line in the most impulsive band, at whatever order."""
+        envelope = self.envelopes.values[0, self.envelopes.kurtosis[0].argmax()]
+        revolutions = self.envelopes.revolutions
+        spectrum = order_spectrum(envelope, revolutions, top_order(self.bearing), self.bearing.bpfo)
+        power = np.where(spectrum.orders > self.bearing.bpfo, spectrum.power - spectrum.floor, 0)
+        cycles = peak_near(envelope, spectrum.orders[power.argmax()] * revolutions, LINE_WIDTH)
+        return cycles / revolutions * self.shaft_hz, float(np.sqrt(power.max()))
+
+    def from_mains(self, hertz: float) -> bool:
         """Motors and rectifiers pulse at twice the mains frequency, even where no hum is picked up."""
-        if self.tones.mains_hz and is_multiple(line.hertz, self.tones.mains_hz, COINCIDENCE):
+        if self.tones.mains_hz and is_multiple(hertz, self.tones.mains_hz, COINCIDENCE):
             return True
-        return any(abs(line.hertz / (2 * mains_hz) - 1) <= COINCIDENCE for mains_hz in MAINS_HZ)
+        return any(abs(hertz / (2 * mains_hz) - 1) <= COINCIDENCE for mains_hz in MAINS_HZ)
 
     def from_shaft(self, line: Line) -> bool:
         return self.tones.shaft_hz is not None and is_multiple(line.hertz, self.tones.shaft_hz, COINCIDENCE)
@@ -98,8 +109,13 @@ def judge(findings: Findings) -> tuple[str, str]:
 
 def _doubt_of_health(findings: Findings) -> str | None:
     features, kurtosis = findings.evidence.features, findings.kurtosis
-    if kurtosis > IMPULSIVE or (kurtosis > ANY_KURTOSIS and features["any_score"][0] > ANY_SCORE):
-        return _unexplained(findings)
+    if kurtosis > ANY_KURTOSIS:
+        hertz, depth = findings.tallest_line()
+        regular = features["any_score"][0] > ANY_SCORE or (
+            depth > ANY_DEPTH and not findings.from_mains(hertz)
+        )
+        if regular or kurtosis > IMPULSIVE:
+            return _unexplained(findings)
     if kurtosis > SHAFT_KURTOSIS and features["shaft_score"][0] > SHAFT_SCORE:
         return "something knocks faintly once a turn, as looseness does, and may hide a fault"
     fault = _foremost_fault(findings)
@@ -112,7 +128,12 @@ def _foremost_fault(findings: Findings) -> str | None:
     fault = max(FAULTS, key=lambda name: features[f"{name}_score"][0])
     line = findings.line(fault)
     foremost = features[f"{fault}_share_of_any"][0] > FOREMOST
-    if foremost and line.harmonics >= 2 and not findings.from_mains(line) and not findings.from_shaft(line):
+    if (
+        foremost
+        and line.harmonics >= 2
+        and not findings.from_mains(line.hertz)
+        and not findings.from_shaft(line)
+    ):
         return fault
     return None
 
@@ -121,18 +142,22 @@ def _doubt_of_fault(findings: Findings, fault: str) -> str | None:
     line, features, spectrum = findings.line(fault), findings.evidence.features, findings.evidence.spectrum
     if not line.harmonics or features[f"{fault}_share_of_tallest"][0] < LEAST_SHARE_OF_TALLEST:
         return f"the impacts suggest {PLACES[fault]} fault, but its line does not stand out"
+    caged = features["ball_sidebands1"][0] > features["ball_between_sidebands"][0] + SIDEBAND_MARGIN
     if fault == "ball":
-        if features["ball_sidebands1"][0] < features["ball_between_sidebands"][0] + SIDEBAND_MARGIN:
+        if not caged:
             return "there is a line near a ball fault's, but without the cage's sidebands; check the speed"
+    elif caged and abs(findings.line("ball").hertz / line.hertz - 1) < COINCIDENCE:
+        return f"the line at {line.hertz:.1f} Hz fits both {PLACES[fault]} and a ball fault of this bearing"
     elif line.depth**2 < spectrum.power[0, spectrum.orders < SLOW_ORDER].max():
         return "the impacts come and go, as those of a ball fault do, but its line does not stand out"
     band_kurtosis = findings.envelopes.kurtosis[0, findings.evidence.band[0]]
     if line.depth < BLEMISH_DEPTH and band_kurtosis < BLEMISH_KURTOSIS:
         return _faint(findings, fault)
-    if findings.from_mains(line):
+    if findings.from_mains(line.hertz):
         return f"the line at {line.hertz:.1f} Hz is a multiple of the mains, so it may be electrical"
-    if findings.from_shaft(line) and findings.kurtosis < IMPULSIVE:
-        return f"the line at {line.hertz:.1f} Hz is a harmonic of the shaft, and the impacts are weak"
+    one_of_many = features["shaft_score"][0] > LIKE_SHAFT * features[f"{fault}_score"][0]
+    if findings.from_shaft(line) and (one_of_many or findings.kurtosis < IMPULSIVE):
+        return f"the line at {line.hertz:.1f} Hz is a harmonic of the shaft, so it may not be the bearing's"
     return None
 
 

@@ -18,18 +18,14 @@ MEDIAN_BINS = 48
 DYNAMIC_RANGE = 1e-9  # of power; below it lie the rounding errors of the strongest tone
 FLAT_DB = 3
 LOW_HARMONICS = 10
+HUM_SHARE = 0.8  # of a stopped machine's power that lies among the mains' low harmonics
 
 
 @dataclass(frozen=True)
 class Tones:
     mains_hz: float | None  # where the recording holds hum
     shaft_hz: float | None  # where it holds the shaft's own tones, near the given speed
-    others: int  # tones that are not the mains'
-    flat: bool  # whether the rest is as featureless as an amplifier's noise
-
-    @property
-    def running(self) -> bool:
-        return self.others > 0 or (self.mains_hz is None and not self.flat)
+    running: bool  # whether it holds more than a stopped machine's hum and sensor noise
 
 
 def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float) -> Tones:
@@ -55,7 +51,15 @@ def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float) -> 
     near_hz = others_hz[np.abs(np.log(others_hz / given_shaft_hz)) < REACH]
     shaft_hz = _fundamental(tones_hz, near_hz, bin_hz, 2)
     levels = [np.median(part) for part in np.array_split(power[len(power) // 20 : -len(power) // 8], 6)]
-    return Tones(mains_hz, shaft_hz, len(others_hz), bool(max(levels) < 10 ** (FLAT_DB / 10) * min(levels)))
+    flat = max(levels) < 10 ** (FLAT_DB / 10) * min(levels)
+    if len(others_hz) or mains_hz is None:
+        running = len(others_hz) or not flat
+    else:
+        # The tones of a shaft in step with the mains pass for hum, so only the rest can show that it turns.
+        in_step = any(abs(np.log(multiple * mains_hz / given_shaft_hz)) < REACH for multiple in (1, 2))
+        hum_share = power[: round((LOW_HARMONICS + 0.5) * mains_hz / bin_hz)].sum() / power.sum()
+        running = in_step and not flat and hum_share < HUM_SHARE
+    return Tones(mains_hz, shaft_hz, bool(running))
 
 
 def is_multiple(hertz: float, of_hz: float, tolerance: float) -> bool:

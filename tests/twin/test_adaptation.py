@@ -1,0 +1,93 @@
+"""The anchors and the adaptation, on clusters whose classes are known by construction."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from bearingtwin.training.engine import use_device
+from bearingtwin.training.networks.orders import Net
+from bearingtwin.twin.adaptation import adapt, anchors
+from bearingtwin.twin.building import calibrated
+from bearingtwin.twin.classifier import Classifier
+from bearingtwin.twin.learning import learn, log_probabilities
+from bearingtwin.twin.settings import Adapting
+
+TRAINING = Adapting(
+    steps=80, batch_size=32, learning_rate=0.005, input_noise=0.3, trade_off=1, bandwidths=[0.5, 1, 2]
+)
+NETWORK = Net(classes=3, evidence=3, signature=3)
+
+
+def windows(counts, strength, signature, seed):
+    """Noisy evidence that points at each row's class, then a signature that sets the classes apart."""
+    labels = torch.eye(3)[np.repeat(range(3), counts)]
+    noise = torch.randn(len(labels), 6, generator=torch.Generator().manual_seed(seed))
+    # The signatures point at other classes than the evidence, so that they alone cannot name a cluster.
+    return torch.cat(
+        [strength * labels + noise[:, :3], signature * (labels.roll(1, 1) + 0.1 * noise[:, 3:])], 1
+    ), labels
+
+
+@pytest.fixture(scope="module")
+def twin():
+    use_device("cpu")
+    table = windows([300] * 3, 3, 0, 0)
+    return table, learn(replace(NETWORK, signature=0), [table], TRAINING, [0])[0].weights
+
+
+def recall(network, weights, test):
+    right = log_probabilities(network, weights, test[0]).argmax(1) == test[1].argmax(1)
+    return (right.float() @ test[1] / test[1].sum(0)).tolist()
+
+
+def test_adaptation_mends_weak_evidence_and_keeps_the_twins_names(twin):
+    (table, weights), test = twin, windows([200] * 3, 1.6, 3, 2)
+    adapted = adapt(NETWORK, weights, table, windows([50] * 3, 1.6, 3, 1)[0], TRAINING, 0)
+    assert max(recall(replace(NETWORK, signature=0), weights, test)) < 0.9
+    assert min(recall(NETWORK, adapted.weights, test)) > 0.95
+    assert adapted.curves["conditional"].max() > 0
+
+
+@pytest.mark.parametrize("counts", [(150, 0, 0), (136, 7, 7)])
+def test_adaptation_invents_no_faults_in_a_healthy_plant_and_still_finds_them(twin, counts):
+    (table, weights), test = twin, windows([200] * 3, 3, 1, 2)
+    adapted = adapt(NETWORK, weights, table, windows(counts, 3, 1, 1)[0], TRAINING, 0)
+    before, after = (
+        recall(replace(NETWORK, signature=0), weights, test),
+        recall(NETWORK, adapted.weights, test),
+    )
+    assert after[0] >= before[0]
+    assert min(after[1:]) > 0.75
+
+
+def test_anchors_keep_sure_evidence_where_all_windows_sound_alike():
+    inputs, labels = windows([80, 15, 15], 14, 0, 0)
+    signatures = torch.randn(110, 8, generator=torch.Generator().manual_seed(1))
+    assert torch.equal(anchors(inputs[:, :3].log_softmax(1), signatures).argmax(1), labels.argmax(1))
+
+
+def as_classifier(weights):
+    scaling = {
+        "limits": np.array([[-99], [99]]),
+        "mean": np.zeros(3),
+        "sd": np.ones(3),
+        "temperature": np.ones(1),
+    }
+    return Classifier({name: weight[None].numpy() for name, weight in weights.items()} | scaling)
+
+
+def test_the_numpy_classifier_equals_the_network_after_a_trip_to_disk(twin, tmp_path):
+    (inputs, _), weights = twin
+    as_classifier(weights).save(tmp_path / "classifier.npz")
+    expected = log_probabilities(replace(NETWORK, signature=0), weights, inputs).exp().numpy()
+    loaded = Classifier.load(tmp_path / "classifier.npz")
+    assert loaded.probabilities(inputs[:, :3].numpy()) == pytest.approx(expected, abs=1e-5)
+
+
+def test_calibration_recovers_the_temperature_that_drew_the_labels(twin):
+    classifier, random = as_classifier(twin[1]), np.random.default_rng(0)
+    evidence = 2 * random.standard_normal((4000, 3))
+    labels = (classifier.logits(evidence) / 2 + random.gumbel(size=(4000, 3))).argmax(1)
+    assert calibrated(classifier, evidence, labels).arrays["temperature"] == pytest.approx(2, rel=0.1)
