@@ -53,6 +53,24 @@ rule data_check:
         "../scripts/data_check.py"
 
 
+# The segments do not wait for this rule, or one changed file would rerun every job. Nor may an ancient() input
+# make them wait: Snakemake 9.27 then overlooks all that is stale or missing downstream of a check that reruns.
+rule data_gate:
+    """Stop the run if the data check found a fault."""
+    input:
+        f"{RESULTS}/data_check.parquet",
+    output:
+        f"{WORK}/data_is_sound",
+    log:
+        f"{LOGS}/data_gate.log",
+    priority: 1
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/data_gate.py"
+
+
 rule noise:
     """The noise control's signal."""
     output:

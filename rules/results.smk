@@ -2,6 +2,7 @@ rule collect:
     """Join the scores of all jobs."""
     input:
         inputs("collect"),
+        f"{WORK}/data_is_sound",
     output:
         runs=f"{RESULTS}/runs.parquet",
         predictions=f"{RESULTS}/predictions.parquet",

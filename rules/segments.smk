@@ -2,7 +2,6 @@ rule segments:
     """Split in time, resample, and cut windows."""
     input:
         inputs("segments"),
-        check=ancient(f"{RESULTS}/data_check.parquet"),  # a new check alone cuts nothing again
     output:
         f"{WORK}/segments/{{cut}}.parquet",
     log:

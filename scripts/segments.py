@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
+    from bearingtwin.segments.check import refuse_faulty
     from bearingtwin.segments.cutting import write_segments
-    from bearingtwin.tables.recordings import stop_on_faults
 
-    stop_on_faults(Path(snakemake.input.check))
+    refuse_faulty(**snakemake.params.arguments)
     write_segments(Path(snakemake.output[0]), **snakemake.params.arguments)

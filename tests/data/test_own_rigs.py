@@ -15,11 +15,11 @@ from bearingtwin.data.ingest import ingest_own
 from bearingtwin.data.recording import Recording
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.segments import cutting
-from bearingtwin.segments.check import write_check
+from bearingtwin.segments.check import stop_on_faults, write_check
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.segments.split import describe_split, sides
 from bearingtwin.tables import signals
-from bearingtwin.tables.recordings import DATA_CHECK, stop_on_faults
+from bearingtwin.tables.recordings import DATA_CHECK
 from bearingtwin.tables.windows import SEGMENTS, read_inputs
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan

@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import shutil
 import signal
 import time
 
@@ -15,7 +16,7 @@ from bearingtwin.evaluation.collection import collect
 
 KILLS = int(os.environ.get("BEARINGTWIN_KILLS", "2"))
 BLOCK = "ddc/seed_0/group1_part1"
-ONE_RUN = f"work/cross_rig/full/scores/{BLOCK}/predictions.parquet"  # takes 13 jobs
+ONE_RUN = f"work/cross_rig/full/scores/{BLOCK}/predictions.parquet"  # takes 12 jobs
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
@@ -23,7 +24,7 @@ def test_a_killed_run_resumes_to_the_same_results(project, finished, seed):
     """The kill comes at a random moment after a random job has started."""
     chance, logs = random.Random(seed), project.root / "killed" / "logs"
     process = project.start(ONE_RUN, folder="killed", start_new_session=True)
-    started = chance.randint(1, 12)
+    started = chance.randint(1, 11)
     while len(list(logs.rglob("*.log"))) < started and process.poll() is None:
         time.sleep(0.02)
     time.sleep(chance.uniform(0, 0.5))
@@ -57,6 +58,18 @@ def test_an_incomplete_grid_is_never_summarised(project):
     scores = project.root / "work/work/cross_rig/full/scores/ddc/seed_0/group1_part1/runs.parquet"
     with pytest.raises(BearingtwinError, match="should have 2 runs, but has 1"):
         collect(project.root, [scores, scores], [], [], expected=2)
+
+
+def test_a_recording_that_two_rigs_share_stops_the_run_before_any_summary(project):
+    """No single cut holds both copies, so only the whole study's check can see it."""
+    for name, copy in (("Normal_600", "Normal_900"), ("OR2_600", "OR2_900")):
+        shutil.copy(project.root / f"raw/hit/{name}.mat", project.root / f"raw/hit/{copy}.mat")
+    project.edit(
+        "settings.yaml", "{rig: bench, fault_size: 0.7 mm}", "{rig: hit, fault_size: 2 deg, rpm: 900}"
+    )
+    summary = (project.root / "work" / RESULTS / "summary.md").read_text()
+    assert "OR2_900.mat: it is the same recording as" in project.run("cross_rig", status=1)
+    assert (project.root / "work" / RESULTS / "summary.md").read_text() == summary
 
 
 def misspelt_key(project):

@@ -28,6 +28,10 @@ def defect_size(project):
     project.edit("settings.yaml", "0.7", "0.8")
 
 
+def more_windows(project):
+    project.edit("settings.yaml", "source_windows_per_class: 12", "source_windows_per_class: 13")
+
+
 def another_seed(project):
     project.edit("settings.yaml", "seeds: 1", "seeds: 2")
 
@@ -63,7 +67,7 @@ def runs(methods, seed=0, groups=(1, 2)):
 
 BOTH = "source_only ddc"
 SUMMARY = {"collect": 1, "latest": 1, "tables": 1, "figures": 1, "provenance": 1, "report": 1}
-DATA = {"recordings": 1, "data_check": 1}
+DATA = {"recordings": 1, "data_check": 1, "data_gate": 1}
 PLOT = {"embed": 1, "tsne": 1}
 # For each change: the training jobs, and how many jobs of each other rule.
 EXPECTED = {
@@ -73,6 +77,10 @@ EXPECTED = {
     defect_size: (
         runs(BOTH, groups=[2]),
         {"simulate": 1, "segments": 1, "evaluate": 2, "recordings": 1, **SUMMARY},
+    ),
+    more_windows: (
+        runs(BOTH),
+        {"segments": 2, "evaluate": 4, "data_check": 1, "data_gate": 1, **PLOT, **SUMMARY},
     ),
     another_seed: (runs(BOTH, seed=1), {"evaluate": 4, **SUMMARY}),
     new_method: (runs("shrink"), {"evaluate": 2, **SUMMARY}),

@@ -9,15 +9,18 @@ import numpy as np
 
 from bearingtwin.data.health import Finding, Health
 from bearingtwin.data.recording import Recording
+from bearingtwin.errors import BearingtwinError
 from bearingtwin.segments.settings import Cut
 from bearingtwin.segments.sharing import shares
 from bearingtwin.tables.recordings import DATA_CHECK
 from bearingtwin.tables.signals import SIGNAL, open_samples
 
+FAULTS_SHOWN = 20
 COMPARED_SAMPLES = 2048
 SAME = 0.9999  # the correlation of two copies' starts, whatever their unit or number of digits
 LEVEL_RATIO = 2  # between a class and all others, from which on the level tells them apart
 
+Row = tuple[str, str, str, bool, str]  # the columns of DATA_CHECK
 Footers = Mapping[Recording, Mapping[str, Any]]
 Findings = Iterator[tuple[Recording, Finding]]
 
@@ -34,6 +37,36 @@ def write_check(
     `left_out` gives the rig, file and label of each recording whose class the study does not use.
     The table is written even where a finding stops the run, so that it can be read then.
     """
+    unused = [
+        (rig, file, "left out", False, f"its label, {label}, is not among the study's classes")
+        for rig, file, label in left_out
+    ]
+    ordered = sorted([*_rows(cuts, signals, scaled), *unused], key=lambda row: (not row[3], row[:3]))
+    columns = {name: [row[position] for row in ordered] for position, name in enumerate(DATA_CHECK.columns)}
+    DATA_CHECK.write(path, columns, recordings=len(signals))
+
+
+def stop_on_faults(check: Path) -> None:
+    """Raise with every finding in the table `check` that stops a run."""
+    _stop([tuple(row.values()) for row in DATA_CHECK.read(check).to_pylist()])
+
+
+def refuse_faulty(cut: Cut, signals: Sequence[Path]) -> None:
+    """The same for one cut, whose job may start while the study's other recordings are still being read."""
+    if not any(recording.simulated for recording in cut.recordings):
+        _stop(_rows([cut], dict(zip(cut.recordings, signals, strict=True)), scaled=True))
+
+
+def _stop(rows: Sequence[Row]) -> None:
+    if lines := sorted(f"  {file}: {detail}" for _, file, _, stops, detail in rows if stops):
+        if len(lines) > FAULTS_SHOWN:
+            lines[FAULTS_SHOWN:] = [f"  and {len(lines) - FAULTS_SHOWN} more"]
+        raise BearingtwinError(
+            "\n".join(["the data check stopped the run. Mend or remove these files:", *lines])
+        )
+
+
+def _rows(cuts: Sequence[Cut], signals: Mapping[Recording, Path], scaled: bool) -> list[Row]:
     footers = {recording: SIGNAL.details(signal) for recording, signal in signals.items()}
     found = [
         (recording, finding)
@@ -47,13 +80,7 @@ def write_check(
         (recording.id, finding.problem): (recording.rig, footers[recording]["file"], *finding)
         for recording, finding in found
     }
-    unused = [
-        (rig, file, "left out", False, f"its label, {label}, is not among the study's classes")
-        for rig, file, label in left_out
-    ]
-    ordered = sorted([*rows.values(), *unused], key=lambda row: (not row[3], row[:3]))
-    columns = {name: [row[position] for row in ordered] for position, name in enumerate(DATA_CHECK.columns)}
-    DATA_CHECK.write(path, columns, recordings=len(signals))
+    return list(rows.values())
 
 
 def _duplicates(signals: Mapping[Recording, Path], footers: Footers) -> Findings:

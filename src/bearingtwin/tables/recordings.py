@@ -6,7 +6,6 @@ from pathlib import Path
 import pyarrow as pa
 
 from bearingtwin.data.recording import Recording
-from bearingtwin.errors import BearingtwinError
 from bearingtwin.tables.parquet import Format
 from bearingtwin.tables.signals import SIGNAL
 
@@ -45,7 +44,6 @@ DATA_CHECK = Format(
         "detail": pa.string(),
     },
 )
-FAULTS_SHOWN = 20
 
 
 def write_recordings(path: Path, recordings: Sequence[Recording], signals: Sequence[Path]) -> None:
@@ -59,15 +57,3 @@ def write_recordings(path: Path, recordings: Sequence[Recording], signals: Seque
         for recording, signal in zip(recordings, signals, strict=True)
     ]
     RECORDINGS.write(path, {column: [row.get(column) for row in rows] for column in RECORDINGS.columns})
-
-
-def stop_on_faults(check: Path) -> None:
-    """Raise with every finding of the data check that stops a run."""
-    faults = [row for row in DATA_CHECK.read(check).to_pylist() if row["stops"]]
-    lines = [f"  {row['file']}: {row['detail']}" for row in faults[:FAULTS_SHOWN]]
-    if len(faults) > FAULTS_SHOWN:
-        lines.append(f"  and {len(faults) - FAULTS_SHOWN} more, which {check} lists")
-    if faults:
-        raise BearingtwinError(
-            "\n".join(["the data check stopped the run. Mend or remove these files:", *lines])
-        )
