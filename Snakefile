@@ -1,4 +1,4 @@
-"""bearingtwin: recordings and simulations -> segments -> features -> training -> tables and plots."""
+# bearingtwin: recordings and simulations -> segments -> features -> training -> tables and plots.
 
 from snakemake.utils import min_version
 

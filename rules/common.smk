@@ -1,4 +1,4 @@
-"""Loads the config, and lets each rule ask the plan for its job."""
+# Loads the config, and lets each rule ask the plan for its job.
 
 from pathlib import Path
 

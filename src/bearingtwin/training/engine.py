@@ -89,7 +89,7 @@ def fit(
     started = time.perf_counter()
     shapes = {name: weight.shape for name, weight in initial[0].items()}
     sizes = [shape.numel() for shape in shapes.values()]
-    # Adam rounds the end of a tensor, which fills no whole vector register, differently. Padding avoids that end.
+    # Adam rounds differently in a tensor's tail, which fills no vector register. Padding leaves no tail.
     sizes.append(-sum(sizes) % 64)
     flat = torch.stack(
         [

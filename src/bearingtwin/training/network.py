@@ -50,7 +50,7 @@ class Network(Protocol):
         normalise: Normalise,
         keep: Tensor | None = None,
     ) -> Layers:
-        """The inputs numbered `rows`, of shape (lanes, rows). `keep` is a dropout mask for the hidden layer."""
+        """The inputs numbered `rows`, of shape (lanes, rows). `keep` is the hidden layer's dropout mask."""
 
 
 def build_network(name: str, classes: int, **shape: Any) -> Network:
