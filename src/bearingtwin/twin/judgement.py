@@ -83,8 +83,8 @@ class Findings:
             return True
         return any(abs(hertz / (2 * mains_hz) - 1) <= COINCIDENCE for mains_hz in MAINS_HZ)
 
-    def from_shaft(self, line: Line) -> bool:
-        return self.tones.shaft_hz is not None and is_multiple(line.hertz, self.tones.shaft_hz, COINCIDENCE)
+    def from_shaft(self, hertz: float) -> bool:
+        return self.tones.shaft_hz is not None and is_multiple(hertz, self.tones.shaft_hz, COINCIDENCE)
 
 
 def judge(findings: Findings) -> tuple[str, str]:
@@ -111,10 +111,8 @@ def _doubt_of_health(findings: Findings) -> str | None:
     features, kurtosis = findings.evidence.features, findings.kurtosis
     if kurtosis > ANY_KURTOSIS:
         hertz, depth = findings.tallest_line()
-        regular = features["any_score"][0] > ANY_SCORE or (
-            depth > ANY_DEPTH and not findings.from_mains(hertz)
-        )
-        if regular or kurtosis > IMPULSIVE:
+        foreign = depth > ANY_DEPTH and not findings.from_mains(hertz) and not findings.from_shaft(hertz)
+        if foreign or features["any_score"][0] > ANY_SCORE or kurtosis > IMPULSIVE:
             return _unexplained(findings)
     if kurtosis > SHAFT_KURTOSIS and features["shaft_score"][0] > SHAFT_SCORE:
         return "something knocks faintly once a turn, as looseness does, and may hide a fault"
@@ -132,7 +130,7 @@ def _foremost_fault(findings: Findings) -> str | None:
         foremost
         and line.harmonics >= 2
         and not findings.from_mains(line.hertz)
-        and not findings.from_shaft(line)
+        and not findings.from_shaft(line.hertz)
     ):
         return fault
     return None
@@ -156,7 +154,7 @@ def _doubt_of_fault(findings: Findings, fault: str) -> str | None:
     if findings.from_mains(line.hertz):
         return f"the line at {line.hertz:.1f} Hz is a multiple of the mains, so it may be electrical"
     one_of_many = features["shaft_score"][0] > LIKE_SHAFT * features[f"{fault}_score"][0]
-    if findings.from_shaft(line) and (one_of_many or findings.kurtosis < IMPULSIVE):
+    if findings.from_shaft(line.hertz) and (one_of_many or findings.kurtosis < IMPULSIVE):
         return f"the line at {line.hertz:.1f} Hz is a harmonic of the shaft, so it may not be the bearing's"
     return None
 
