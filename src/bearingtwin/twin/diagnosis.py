@@ -1,16 +1,18 @@
 """Diagnoses one recording from its bearing's twin alone."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
+from threadpoolctl import threadpool_limits
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.classifier import CLASSES
+from bearingtwin.twin.classifier import CLASSES, Classifier
 from bearingtwin.twin.demodulation import Envelopes, candidate_bands, demodulate, standardised
 from bearingtwin.twin.evidence import gather_evidence
 from bearingtwin.twin.families import FAULTS, FEWEST_REVOLUTIONS, families, top_order
@@ -74,6 +76,15 @@ def diagnose(
     signal, shaft_hz = _checked(samples, sample_rate_hz, rpm), rpm / 60
     if reason := _unusable(signal, sample_rate_hz, shaft_hz, bearing):
         return Diagnosis(INCONCLUSIVE, 0.0, reason, rpm)
+    # The products here are small, and idle threads of the matrix library would spin between them.
+    with threadpool_limits(1, "blas"):
+        return _analysed(signal, sample_rate_hz, rpm, bearing, lambda: twin_for(bearing, rpm, omc, progress))
+
+
+def _analysed(
+    signal: Floats, sample_rate_hz: float, rpm: float, bearing: Bearing, twin: Callable[[], Classifier]
+) -> Diagnosis:
+    shaft_hz = rpm / 60
     signal = standardised(signal[: fft.prev_fast_len(len(signal), real=True)])
     seconds = len(signal) / sample_rate_hz
     envelopes = demodulate(signal[None], sample_rate_hz, shaft_hz, bearing)
@@ -83,7 +94,7 @@ def diagnose(
             return Diagnosis(INCONCLUSIVE, 0.0, reason, rpm, seconds)
         envelopes = at_steady_speed(envelopes, speed)
     evidence = gather_evidence(envelopes, bearing)
-    shares = twin_for(bearing, rpm, omc, progress).probabilities(evidence.matrix)[0]
+    shares = twin().probabilities(evidence.matrix)[0]
     probabilities = dict(zip(CLASSES, shares.tolist(), strict=True))
     tones = find_tones(signal, sample_rate_hz, shaft_hz)
     findings = Findings(bearing, shaft_hz, envelopes, evidence, tones, probabilities)
