@@ -21,7 +21,7 @@ from pyarrow import csv, parquet
 
 from bearingtwin.data.hashes import SETTLED_NS, remembered_sha256
 from bearingtwin.data.ingest import OwnFile, ingest_own
-from bearingtwin.data.recording import Recording
+from bearingtwin.recordings import Recording
 from bearingtwin.segments.cutting import write_segments
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.tables.signals import SIGNAL

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy import BEARING
 
-from bearingtwin.data.recording import Recording
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import Recording
 from bearingtwin.segments.cutting import write_segments
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.tables.parquet import Format

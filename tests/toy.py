@@ -3,7 +3,7 @@
 import numpy as np
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data.recording import Recording
+from bearingtwin.recordings import Recording
 from bearingtwin.segments.cutting import write_segments
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.tables.signals import write_signal

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from bearingtwin.data import hashes
 from bearingtwin.data.health import Health
 from bearingtwin.data.ingest import ingest_own
-from bearingtwin.data.recording import Recording
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import Recording
 from bearingtwin.segments import cutting
 from bearingtwin.segments.check import stop_on_faults, write_check
 from bearingtwin.segments.settings import Cut, Windowing

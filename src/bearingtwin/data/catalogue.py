@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data.recording import Recording
+from bearingtwin.recordings import Recording
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from bearingtwin.data.recording import HEALTHY
+from bearingtwin.recordings import HEALTHY
 
 _SPELLINGS = {
     HEALTHY: "healthy health normal n nc h ok good baseline faultfree nofault undamaged intact gesund 正常",

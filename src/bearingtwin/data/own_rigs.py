@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bearingtwin.data.recording import Recording
 from bearingtwin.data.sheet import Row
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
+from bearingtwin.recordings import Recording
 
 
 def own_rigs(rows: Sequence[Row]) -> dict[str, dict[Recording, Row]]:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bearingtwin.data.recording import Recording
 from bearingtwin.features.extraction import NAMES, Spectrum, extract
+from bearingtwin.recordings import Recording
 from bearingtwin.tables.windows import FEATURES, SEGMENTS, read_inputs, read_trace
 
 

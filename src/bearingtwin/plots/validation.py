@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data.recording import Recording
 from bearingtwin.plots.fault_lines import LINES, highest_hz, mark_lines
 from bearingtwin.plots.figure import new_figure, save
 from bearingtwin.plots.settings import Plots
+from bearingtwin.recordings import Recording
 from bearingtwin.signals.spectra import Floats, envelope_spectrum
 from bearingtwin.tables.signals import SIGNAL, read_samples
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from bearingtwin.data.health import Finding, Health
-from bearingtwin.data.recording import Recording
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import Recording
 from bearingtwin.segments.settings import Cut
 from bearingtwin.segments.sharing import shares
 from bearingtwin.tables.recordings import DATA_CHECK

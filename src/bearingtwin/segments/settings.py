@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from bearingtwin.data.recording import Recording
+from bearingtwin.recordings import Recording
 from bearingtwin.schema import Settings
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bearingtwin.data.recording import Recording
+from bearingtwin.recordings import Recording
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.segments.split import sides
 from bearingtwin.signals.resampling import rate_ratio

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bearingtwin.data.recording import Recording
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import Recording
 from bearingtwin.segments.settings import Cut
 
 Specimen = tuple[str, str | None]  # a rig, and a physical bearing of it

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bearingtwin.data.recording import Recording
+from bearingtwin.recordings import Recording
 from bearingtwin.segments.settings import Cut
 
 # Gives all recordings of the rig with that name.

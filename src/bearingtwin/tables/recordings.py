@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from bearingtwin.data.recording import Recording
+from bearingtwin.recordings import Recording
 from bearingtwin.tables.parquet import Format
 from bearingtwin.tables.signals import SIGNAL
 

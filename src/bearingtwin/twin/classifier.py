@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from bearingtwin.data.recording import HEALTHY
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.twin.families import FAULTS
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import fft
 
-from bearingtwin.data.recording import HEALTHY
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.simulation.measurement import measure

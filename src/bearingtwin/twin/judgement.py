@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data.recording import HEALTHY
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.twin.classifier import OTHER
 from bearingtwin.twin.demodulation import Envelopes
 from bearingtwin.twin.evidence import Evidence

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data.recording import HEALTHY
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.simulation.parameters import Simulation
 from bearingtwin.simulation.run import simulate

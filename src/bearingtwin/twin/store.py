@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bearingtwin.bearings import Bearing
+from bearingtwin.code_hashes import code_hash
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.cache import built_once, cache_root
 from bearingtwin.simulation.library import source_digest
 from bearingtwin.twin.classifier import Classifier
 from bearingtwin.twin.families import similar_bearing
-from bearingtwin.workflow.code import code_hash
 
 PRODUCT = "classifier.npz"
 

@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import Field
 
-from bearingtwin.data.recording import Selection
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import WORKFLOW
 from bearingtwin.plots.settings import Plots
+from bearingtwin.recordings import Selection
 from bearingtwin.schema import Settings
 from bearingtwin.simulation.sweep import Sweep
 from bearingtwin.studies.cross_rig.settings import CrossRig

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from bearingtwin.data.recording import HEALTHY
+from bearingtwin.code_hashes import code_hash
 from bearingtwin.files import PACKAGE, sha256
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.seeding import digest
-from bearingtwin.workflow.code import code_hash
 from bearingtwin.workflow.config import Schema
 from bearingtwin.workflow.jobs import Job
 from bearingtwin.workflow.rigs import Rigs, signal_path

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from bearingtwin.data.catalogue import DATA_SETS, PublicFile, catalogue
 from bearingtwin.data.own_rigs import own_rigs
-from bearingtwin.data.recording import Recording
 from bearingtwin.data.sheet import Row, read_sheet, tidy_name
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
+from bearingtwin.recordings import Recording
 from bearingtwin.schema import unknown
 from bearingtwin.simulation.changes import changed
 from bearingtwin.simulation.parameters import Simulation

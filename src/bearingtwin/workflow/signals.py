@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bearingtwin.code_hashes import code_hash
 from bearingtwin.data.download import content_hash
 from bearingtwin.data.formats.registry import format_of
 from bearingtwin.data.hashes import remembered_sha256
@@ -10,7 +11,6 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.library import source_digest
 from bearingtwin.studies.design import Design
-from bearingtwin.workflow.code import code_hash
 from bearingtwin.workflow.config import Schema
 from bearingtwin.workflow.jobs import Job
 from bearingtwin.workflow.rigs import Rigs, signal_path

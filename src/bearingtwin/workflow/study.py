@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from bearingtwin.data.recording import Recording
+from bearingtwin.code_hashes import code_hash
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
+from bearingtwin.recordings import Recording
 from bearingtwin.schema import Settings, unknown
 from bearingtwin.segments.split import describe_split
 from bearingtwin.simulation.library import source_digest
 from bearingtwin.studies.design import Design, Task
-from bearingtwin.workflow.code import code_hash
 from bearingtwin.workflow.config import Schema
 from bearingtwin.workflow.jobs import Job
 from bearingtwin.workflow.rigs import Rigs, signal_path

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from bearingtwin.code_hashes import code_hash
 from bearingtwin.studies.sim_to_real.design import data_set_names
 from bearingtwin.studies.tune.settings import Hyperparameters
 from bearingtwin.training.registry import network_module
-from bearingtwin.workflow.code import code_hash
 from bearingtwin.workflow.config import Schema
 from bearingtwin.workflow.jobs import Job
 from bearingtwin.workflow.study import StudyJobs

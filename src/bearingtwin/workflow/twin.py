@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from bearingtwin.code_hashes import code_hash
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.library import source_digest
 from bearingtwin.studies.twin.design import TwinDesign
 from bearingtwin.studies.twin.design import design as twin_design
-from bearingtwin.workflow.code import code_hash
 from bearingtwin.workflow.config import Schema
 from bearingtwin.workflow.jobs import Job
 from bearingtwin.workflow.rigs import Rigs

@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
-from bearingtwin.data.recording import Selection
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import Selection
 from bearingtwin.segments.settings import Counts, Cut
 from bearingtwin.studies.cross_rig.settings import CrossRig, TaskGroup
 from bearingtwin.studies.design import Design, Method, Rigs, Task

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, PositiveInt
 
 from bearingtwin.data.labels import Label
-from bearingtwin.data.recording import Selection
+from bearingtwin.recordings import Selection
 from bearingtwin.schema import Settings, Several
 from bearingtwin.segments.settings import Windowing
 from bearingtwin.training.registry import known_method

@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from bearingtwin.data.recording import Recording, Selection
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import Recording, Selection
 from bearingtwin.segments.settings import Cut
 from bearingtwin.studies.design import Design, Method, Rigs, Task
 from bearingtwin.studies.sim_to_real.settings import Case, DataSet, SimToReal

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from bearingtwin.data.labels import Label
-from bearingtwin.data.recording import Selection
+from bearingtwin.recordings import Selection
 from bearingtwin.schema import Settings, Several
 from bearingtwin.segments.settings import Windowing
 from bearingtwin.training.settings import LeNetShape, Training

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data.recording import HEALTHY, Recording
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import HEALTHY, Recording
 from bearingtwin.seeding import digest
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.studies.cross_rig import design as cross_rig_design

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from bearingtwin.data.recording import Recording
+from bearingtwin.recordings import Recording
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.tables.windows import FEATURES, SEGMENTS, read_inputs, read_trace
 from bearingtwin.twin.windows import window_features

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from bearingtwin.data.catalogue import DATA_SETS
-from bearingtwin.data.recording import HEALTHY
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.reporting.formats import markdown, mean_sd, write_csv, write_text
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data

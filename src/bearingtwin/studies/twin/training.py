@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bearingtwin.data.recording import HEALTHY
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.segments.settings import Windowing
 from bearingtwin.tables.windows import FEATURES, read_inputs, read_trace
 from bearingtwin.training.engine import Fitted, use_device

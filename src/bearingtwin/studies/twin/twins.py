@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bearingtwin.data.recording import HEALTHY
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.seeding import stream
 from bearingtwin.studies.twin.design import TwinRig
 from bearingtwin.tables.windows import FEATURES
