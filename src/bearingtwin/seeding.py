@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+from typing import TYPE_CHECKING
 
-import numpy as np
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 
 def digest(*parts: object) -> str:
@@ -11,6 +13,8 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def stream(seed: int, *purpose: object) -> np.random.Generator:
+def stream(seed: int, *purpose: object) -> "Generator":
     """A generator of its own for each purpose, so that drawing for one never shifts another."""
-    return np.random.default_rng(int(digest(seed, *purpose), 16))
+    from numpy.random import default_rng  # here, so that the command line starts without numpy
+
+    return default_rng(int(digest(seed, *purpose), 16))

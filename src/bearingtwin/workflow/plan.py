@@ -28,11 +28,10 @@ class Plan:
         self._jobs: dict[tuple[object, ...], Job] = {}
 
     def outputs(self, target: str) -> list[str]:
-        """The report depends on all else."""
-        return [
-            f"results/{target}.html",
-            *(f"results/{study}/runs.parquet" for study in TARGETS.get(target, {})),
-        ]
+        """The report's inputs are named too, or one that has been deleted would not be made again."""
+        shown = map(str, self.job("report", {"target": target}).inputs)
+        copies = (f"results/{study}/runs.parquet" for study in TARGETS.get(target, {}))
+        return [f"results/{target}.html", *shown, *copies]
 
     def job(self, step: str, wildcards: Mapping[str, str]) -> Job:
         if (key := (step, *wildcards.items())) not in self._jobs:

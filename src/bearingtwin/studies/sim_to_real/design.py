@@ -56,7 +56,8 @@ def design(settings: SimToReal, rigs: Rigs) -> Design:
         figures={
             "cases": settings.cases,
             "shown": {
-                name: [task.name for task in drawn if task.facts["data_set"] == name] for name in names
+                name: [*dict.fromkeys(task.name for task in drawn if task.facts["data_set"] == name)]
+                for name in names
             },
         },
     )

@@ -97,6 +97,7 @@ def _confusion(folder: Path, shown: Mapping[str, list[str]], simulated: bool) ->
     for row, (data_set, tasks) in enumerate(shown.items()):
         for column, task in enumerate(tasks):
             axes = figure.add_subplot(len(shown), columns, row * columns + column + 1)
-            axes.set_title(f"{data_set}\n{task.removeprefix(f'{data_set}_')}", fontsize=8)
+            mix = task.removeprefix(f"{data_set}_").replace("_from_", "\nfrom ")
+            axes.set_title(f"{data_set}\n{mix}", fontsize=8)
             draw_confusion(axes, predictions.filter(pc.field("task") == task).to_pandas())
     return figure
