@@ -2,7 +2,6 @@
 # builds each job's environment from this file.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
