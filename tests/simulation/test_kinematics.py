@@ -106,3 +106,20 @@ def test_defect_outside_the_load_zone_is_silent_only_with_clearance():
 
     assert peak(180, 5) < 0.01 * peak(0, 5)
     assert peak(180, -10) > 0.3 * peak(0, -10)
+
+
+def drops(**defect):
+    """The deepest drop in each of 150 turns of a ball."""
+    simulation = bench(rpm=3000, seconds=1.3, defects=[defect])
+    released = integrate(simulation, ["bearing.defects[1].released"])["bearing.defects[1].released"]
+    turns = np.arange(len(released)) * time_grid(simulation)[0] * 50 * ORDERS["ball"] / 2
+    return np.maximum.reduceat(released, np.searchsorted(turns, np.arange(151)))[:-1]
+
+
+def test_a_tumbling_balls_defect_strays_smoothly_and_no_further_than_it_is_told():
+    share = drops(location="ball", tumble_widths=1.5, tumble_turns=5) / drops(location="ball").max()
+    aside = np.sqrt(-np.log(share.clip(max=1)))
+    assert aside.min() < 0.15
+    assert 1.2 < aside.max() <= 1.5
+    assert np.abs(np.diff(aside)).max() <= 2 * 1.5 / 5
+    assert (drops(location="outer", tumble_widths=3) == drops(location="outer")).all()

@@ -64,6 +64,8 @@ def _defect(name: str, defect: Defect) -> Overrides:
         f"{name}.edge": defect.edge_mm / 1e3,
         f"{name}.position": math.radians(defect.position_deg),
         f"{name}.ball": defect.ball,
+        f"{name}.tumble": defect.tumble_widths,
+        f"{name}.tumbleTurns": defect.tumble_turns,
     }
 
 

@@ -24,6 +24,8 @@ class Defect(Settings):
     shape: Annotated[str, AfterValidator(known_shape)] = "rectangle"
     edge_mm: float = Field(default=0.1, ge=0.01, le=50)
     ball: int = Field(default=1, ge=1)
+    tumble_widths: float = Field(default=0.0, ge=0, le=100)
+    tumble_turns: float = Field(default=15.0, ge=1, le=1e4)
 
 
 class Slip(Settings):

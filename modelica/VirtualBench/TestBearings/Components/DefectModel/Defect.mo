@@ -7,6 +7,8 @@ model Defect "One local defect on a race or a ball"
   parameter Units.Length edge(min = 0) = 0.1e-3 "Distance over which a contact passes from surface to floor";
   parameter Units.Angle position = 0 "Of the centre at zero shaft angle; on a ball, from the outer contact";
   parameter Integer ball(min = 1) = 1 "The ball that carries a ball defect";
+  parameter Real tumble(min = 0) = 0 "Furthest that a ball defect strays from the rolling track, in widths";
+  parameter Real tumbleTurns(min = 1) = 15 "Turns of the ball in which it strays to a new distance";
   parameter Geometry geometry "Of the bearing that has the defect";
   parameter Slip slip "Of the same bearing";
 
@@ -31,6 +33,6 @@ initial equation
   assert(location == Location.Ball or span*(1 + edgeShare) + slip.jitter < 2*pi/geometry.nBalls,
     "width: a race defect must be narrower than the spacing of the balls");
 equation
-  (struck, released) = passage(location, shape, position, ball, span, edgeShare, innerDrop, outerDrop,
-    shaft, cage, spin, geometry.nBalls, slip.jitter, slip.seed);
+  (struck, released) = passage(location, shape, position, ball, tumble, tumbleTurns, span, edgeShare,
+    innerDrop, outerDrop, shaft, cage, spin, geometry.nBalls, slip.jitter, slip.seed);
 end Defect;

@@ -4,6 +4,7 @@ function passage "Which ball a defect acts on, and how much deformation it relea
   input String shape;
   input Units.Angle position;
   input Integer ball "The ball that carries a ball defect";
+  input Real tumble, tumbleTurns "How far and how slowly a ball defect strays from the rolling track";
   input Units.Angle span "Angle that the defect covers, on its own surface";
   input Real edge "Length of an edge, in defect widths";
   input Units.Length innerDrop, outerDrop "Full drop against each race";
@@ -38,5 +39,8 @@ algorithm
   end if;
   if abs(offset) < reach then
     released := (if onOuter then outerDrop else innerDrop)*profile(offset/span, edge, shape);
+    if location == Location.Ball then
+      released := released*onTrack(tumble, spin/(2*pi*tumbleTurns), seed + ball);
+    end if;
   end if;
 end passage;
