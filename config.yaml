@@ -21,6 +21,8 @@ simulated_rigs:
     ranges: &unknowns
       load_n: {log_uniform: [500, 1000]}
       defect.position_deg: {uniform: [-60, 60]}
+      defect.tumble_widths: {uniform: [0, 4]}
+      defect.tumble_turns: {log_uniform: [5, 50]}
       dynamics.resonance_hz: {uniform: [2500, 3600]}
       dynamics.damping_ratio: {log_uniform: [0.02, 0.1]}
       measurement.transmission: {log_uniform: [0.06, 0.2]}
@@ -114,6 +116,10 @@ sim_to_real:
     c: {real: [25, 50, 75, 100, 150, 250, 500], simulated: [50, 150, 500]}
     d: {real: [25, 50, 75], simulated: [25, 50, 75, 100, 150, 250, 500]}
     across_sizes: {other: [500], simulated: [0, 500]} # `other` is real samples of another data set
+  # Samples that are added to real ones first take on the levels of those. null adds them directly, as the paper does.
+  calibration:
+    variation: 0.5 # the share of their own scatter in level that they keep
+    controls: true # repeat the mixes with the fewest real samples directly, and with noise for the simulations
   seeds: 20
   training:
     steps: 150

@@ -16,4 +16,4 @@ sim_to_real:
     - real: {rig: cwru, fault_size: 0.021 in, load: 0}
       simulated: {rig: cwru_twin, fault_size: 0.53 mm}
   cases: {a: {real: 25}, b: {simulated: 500}, noise: null, c: {real: 25}, d: null, across_sizes: null}
-  seeds: 3
+  seeds: 5

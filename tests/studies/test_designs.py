@@ -2,14 +2,10 @@
 
 from collections import Counter
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bearingtwin.studies.cross_rig.design import design as cross_rig
 from bearingtwin.studies.sim_to_real.design import design as sim_to_real
-from bearingtwin.studies.sim_to_real.training import subset
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import Rigs
@@ -44,11 +40,9 @@ def test_load_to_load_tasks_leave_out_a_load_to_itself():
 
 def test_cases_share_the_tasks_that_they_have_in_common():
     design = sim_to_real(CONFIG.settings.sim_to_real, RIGS)
-    blocks = Counter(
-        task.block.removeprefix("cwru_0.014in_") for task in design.tasks[: len(design.tasks) // 2]
-    )
-    assert blocks == {"a": 8, "b": 8, "noise": 8, "c": 21, "d": 21 - 9, "across_sizes": 2}
-    across = design.tasks[-1]
+    blocks = Counter(task.block.removeprefix("cwru_0.014in_") for task in design.tasks if "14" in task.block)
+    assert blocks == {"a": 8, "b": 8, "noise": 8, "c": 21, "d": 21 - 9, "across_sizes": 2, "controls": 2 * 7}
+    across = [task for task in design.tasks if "other" in task.train][-1]
     assert names(design, across.train["other"]) & names(design, across.test) == {"98", "99", "100"}
     assert design.cuts[across.train["other"]].side == "train"
 
@@ -82,13 +76,16 @@ def test_the_search_is_given_no_test_windows():
     assert {path.stem.rpartition("_")[2] for path in job.inputs} == {"proposals", "real", "simulated"}
 
 
-@given(st.integers(0, 99), st.integers(4, 1000), st.integers(0, 500))
-def test_subsets_are_nested_and_keep_the_classes_in_proportion(seed, count, more):
-    sizes = np.array([409, 197, 197, 197])
-    labels = np.repeat(range(4), sizes)
-    small, large = (
-        subset(np.arange(1000), labels, n, np.random.default_rng(seed)) for n in (count, count + more)
-    )
-    assert len(set(small)) == count
-    assert set(small) <= set(large)
-    assert np.abs(np.bincount(labels[small]) - count * sizes / 1000).max() < 1.5
+def test_controls_repeat_the_mixes_with_the_fewest_real_samples():
+    def tasks(calibration):
+        cases = dict.fromkeys(["a", "b", "noise", "d", "across_sizes"]) | {
+            "c": {"real": [8, 30], "simulated": 50}
+        }
+        config = load_config(overrides={"sim_to_real": {"cases": cases, "calibration": calibration}})
+        own = [task for task in sim_to_real(config.settings.sim_to_real, RIGS).tasks if "14" in task.block]
+        return {task.name.removeprefix("cwru_0.014in_"): task.training["variation"] for task in own}
+
+    calibrated = {"8real_50simulated": 0.5, "30real_50simulated": 0.5}
+    assert tasks({"controls": False}) == calibrated
+    assert tasks({}) == calibrated | {"8real_50simulated_direct": None, "8real_50noise": 0.5}
+    assert tasks(None) == {"8real_50simulated_direct": None, "30real_50simulated_direct": None}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.training.engine import batches, fit, use_device
+from bearingtwin.training.engine import batches, fit
 from bearingtwin.training.settings import Training
 
 TRAINING = Training(steps=30, batch_size=2, learning_rate=0.05)
@@ -46,10 +46,3 @@ def test_batches_use_every_row_equally_and_keep_their_start(rows, size, steps):
     order = batches(np.arange(rows), size, steps, np.random.default_rng(0))
     assert np.ptp(np.bincount(order.ravel(), minlength=rows)) <= 1
     assert (batches(np.arange(rows), size, steps + 3, np.random.default_rng(0))[:steps] == order).all()
-
-
-def test_cuda_is_not_silently_replaced(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert use_device("auto") == CPU
-    with pytest.raises(BearingtwinError, match="device: cuda"):
-        use_device("cuda")

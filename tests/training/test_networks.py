@@ -69,7 +69,6 @@ def test_envelope_network(samples):
     )
 
 
-@pytest.mark.usefixtures("_either_way")
 @pytest.mark.parametrize("kernels", [(5, 3), (7, 3), (4, 2), (3, 3), (1, 1)])
 def test_lenet(kernels):
     torch.manual_seed(0)
@@ -82,10 +81,15 @@ def test_lenet(kernels):
 
 @pytest.mark.parametrize("first_kernel", range(1, 8))
 def test_every_feature_reaches_the_lenets_output(first_kernel):
-    """The fast first layer gives its input no gradient, so its plain twin stands in."""
     torch.manual_seed(0)
     features = torch.randn(40, 157, requires_grad=True)
-    plain.LeNet(4, lenet_shape(first_kernel, filters=32))(features).sum().backward()
+    network, rows = (
+        build_network("lenet", 4, **lenet_shape(first_kernel, filters=32).model_dump()),
+        torch.arange(40),
+    )
+    network.forward(
+        stacked_weights(network), (features,), rows.expand(LANES, -1), lambda x: x
+    ).logits.sum().backward()
     assert (features.grad.abs().sum(0) > 0).all()
 
 

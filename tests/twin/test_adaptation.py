@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from bearingtwin.training.engine import use_device
+from bearingtwin.training.device import use_device
 from bearingtwin.training.networks.orders import Net
 from bearingtwin.twin.adaptation import adapt, anchors
 from bearingtwin.twin.building import calibrated

@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     from bearingtwin.data.readers import read_signal
     from bearingtwin.evaluation.prediction import predict
-    from bearingtwin.training.engine import use_device
+    from bearingtwin.training.device import use_device
     from bearingtwin.training.model import Model
 
     use_device("cpu")

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from bearingtwin.tables.results import EMBEDDING
 from bearingtwin.tables.windows import read_inputs, read_trace
-from bearingtwin.training.engine import use_device
+from bearingtwin.training.device import use_device
 from bearingtwin.training.model import Model
 
 POINTS_A_DOMAIN = 300

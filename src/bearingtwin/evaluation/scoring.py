@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from bearingtwin.tables.results import CURVES, PREDICTIONS, RUNS
 from bearingtwin.tables.windows import read_inputs, read_trace
-from bearingtwin.training.engine import use_device
+from bearingtwin.training.device import use_device
 from bearingtwin.training.model import Model
 from bearingtwin.training.records import model_path
 

@@ -23,6 +23,10 @@ def mean_sd(mean: float, sd: float = math.nan) -> str:
     return f"{100 * mean:.1f}" + (f" ± {100 * sd:.1f}" if pd.notna(sd) else "")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
 def write_text(path: Path, *paragraphs: str) -> None:
     with whole_file(path) as partial:
         partial.write_text("\n\n".join(paragraphs) + "\n", encoding="utf-8")

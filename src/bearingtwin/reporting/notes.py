@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.compute as pc
 
-from bearingtwin.reporting.formats import markdown, markdown_text, write_csv
+from bearingtwin.reporting.formats import counted, markdown, markdown_text, write_csv
 from bearingtwin.tables.recordings import DATA_CHECK
 from bearingtwin.tables.results import PREDICTIONS
 
@@ -16,7 +16,7 @@ def write_notes(folder: Path, runs: pd.DataFrame) -> list[str]:
     """Write their tables, and return the paragraphs for the summary."""
     splits = runs.groupby("split", sort=False)["task"].nunique()
     parts = [
-        split + (f" ({count} tasks)" if len(splits) > 1 else "")
+        split + (f" ({counted(count, 'task')})" if len(splits) > 1 else "")
         for split, count in splits.items()
         if isinstance(split, str)
     ]
@@ -54,4 +54,4 @@ def _data_check(folder: Path) -> list[str]:
         f"{problem} ({count})" for problem, count in findings["problem"].value_counts().items()
     )
     found = f"reports {counts}: see tables/data_check.csv" if counts else "found nothing wrong"
-    return [f"The data check of {checked} recordings {found}."]
+    return [f"The data check of {counted(checked, 'recording')} {found}."]

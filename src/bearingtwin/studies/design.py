@@ -18,7 +18,7 @@ class Task:
     train: Mapping[str, str]  # the cut that plays each role, such as source and target
     test: str
     facts: Mapping[str, Any]  # further columns of runs.parquet
-    samples: Mapping[str, int] = field(default_factory=dict)  # how many are drawn for a role, if not all
+    training: Mapping[str, Any] = field(default_factory=dict)  # its entry in further arguments of `train`
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,7 @@
 """The training loop of both studies: Adam on many runs at once, each in a lane of its own."""
 
-import ctypes
-import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -15,8 +12,9 @@ from torch import Tensor
 from torch.optim.adam import adam  # torch.optim.Adam would import the compiler, which takes longer than a run
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.training.device import without_denormals
 from bearingtwin.training.network import Weights
-from bearingtwin.training.settings import Device, Training
+from bearingtwin.training.settings import Training
 
 T = TypeVar("T")
 CURVE_POINTS = 50
@@ -31,28 +29,6 @@ class Fitted:
     steps: list[int]  # at which the curves were recorded, counted from 1
     curves: dict[str, Tensor]  # each of shape (steps, ...)
     seconds: float  # this lane's share
-
-
-def use_device(name: Device) -> torch.device:
-    """Set torch up so that results do not depend on the number of cores, and jobs do not compete for them."""
-    torch.set_num_threads(1)
-    _keep_freed_memory()
-    if name == "cuda" and not torch.cuda.is_available():
-        raise BearingtwinError("device: cuda is set, but torch finds no CUDA device")
-    if name == "cpu" or not torch.cuda.is_available():
-        return torch.device("cpu")
-    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-    torch.use_deterministic_algorithms(True)
-    torch.backends.cudnn.allow_tf32 = False
-    return torch.device("cuda")
-
-
-def _keep_freed_memory() -> None:
-    """Left alone, glibc returns each step's large tensors to the system, and pages them in again the next."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        trim_threshold, mmap_threshold = -1, -3
-        mallopt(trim_threshold, 2**28)
-        mallopt(mmap_threshold, 2**25)
 
 
 def stacks(runs: Sequence[T], lanes: int) -> Iterator[tuple[Sequence[T], list[T]]]:
@@ -71,17 +47,7 @@ def batches(rows: NDArray[np.int64], size: int, steps: int, random: np.random.Ge
     return np.concatenate(epochs)[: size * steps].reshape(steps, size)
 
 
-@contextmanager
-def _without_denormals() -> Iterator[None]:
-    """A converged network's gradients shrink to denormal numbers, on which processors are very slow."""
-    torch.set_flush_denormal(True)
-    try:
-        yield
-    finally:
-        torch.set_flush_denormal(False)
-
-
-@_without_denormals()
+@without_denormals()
 def fit(
     initial: Sequence[Weights], objective: Objective, training: Training, device: torch.device
 ) -> list[Fitted]:

@@ -79,6 +79,11 @@ def classify(weights: Weights, flatten: Tensor, keep: Tensor | None) -> Layers:
     return Layers(flatten, hidden, dense(weights, "logits", hidden if keep is None else hidden * keep))
 
 
+def channels_first(channels_last: Tensor) -> Tensor:
+    """The axes that torch expects, over memory that stays channels-last even for a single channel."""
+    return channels_last.reshape(-1).view(channels_last.shape).permute(0, 3, 1, 2)
+
+
 def initial_weights(network: Network, random: np.random.Generator) -> dict[str, Tensor]:
     """One lane's weights, uniform within ±1/√(fan in) as in torch's own layers."""
     return {

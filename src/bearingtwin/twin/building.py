@@ -10,7 +10,7 @@ import torch
 from bearingtwin.bearings import Bearing
 from bearingtwin.seeding import stream
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.training.engine import use_device
+from bearingtwin.training.device import use_device
 from bearingtwin.training.networks.orders import Net
 from bearingtwin.twin.classifier import CLASSES, OTHER, Classifier
 from bearingtwin.twin.demodulation import demodulate

@@ -116,8 +116,9 @@ class StudyJobs:
             for task in members
         }
         arguments = {"tasks": tasks, "method": method, "seed": int(seed), "device": self._settings.device}
-        if samples := {task.name: task.samples for task in members if task.samples}:
-            arguments["samples"] = samples
+        arguments |= {
+            name: {task.name: task.training[name] for task in members} for name in members[0].training
+        }
         return Job(
             _unique(path for tables in tasks.values() for path in tables.values()),
             {**arguments, **chosen.settings},

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bearingtwin.code_hashes import code_hash
+from bearingtwin.errors import BearingtwinError
 from bearingtwin.studies.sim_to_real.design import data_set_names
 from bearingtwin.studies.tune.settings import Hyperparameters
 from bearingtwin.training.registry import network_module
@@ -20,6 +21,12 @@ class TuneJobs:
         self._start = Hyperparameters(
             training=settings.sim_to_real.training, lenet=settings.sim_to_real.lenet
         )
+        classes = len(settings.sim_to_real.samples_per_class)
+        for role, count in self._tune.samples.items():
+            if count < classes:
+                raise BearingtwinError(
+                    f"config: tune.samples.{role}: {count} is fewer than the {classes} classes"
+                )
         for limits in zip(*self._tune.ranges.values(), strict=True):
             self._start.replaced(dict(zip(self._tune.ranges, limits, strict=True)))
 
@@ -42,12 +49,14 @@ class TuneJobs:
             }
             for name in data_set_names(self._settings.sim_to_real.data_sets)
         ]
+        calibration = self._settings.sim_to_real.calibration if "real" in self._tune.samples else None
         arguments = {
             "proposals": proposals,
             "generation": int(generation),
             "particle": int(particle),
             "data_sets": data_sets,
             "classes": tuple(self._settings.sim_to_real.samples_per_class),
+            "variation": calibration.variation if calibration else None,
             "device": self._settings.device,
             **{name: getattr(self._tune, name) for name in ("samples", "validation_share", "seed")},
         }

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from bearingtwin.evaluation.intervals import Estimate, clustered_interval, holm
-from bearingtwin.reporting.formats import latex, markdown, mean_sd, write_csv, write_text
+from bearingtwin.reporting.formats import counted, latex, markdown, mean_sd, write_csv, write_text
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 
@@ -34,7 +34,8 @@ def _summary(folder: Path, runs: pd.DataFrame) -> None:
     write_text(
         folder / "summary.md",
         f"## Cross-rig adaptation, tested on {test_data(runs)} data",
-        f"Per cent, mean ± sd over {runs['task'].nunique()} tasks × {runs['seed'].nunique()} seeds. "
+        f"Per cent, mean ± sd over {counted(runs['task'].nunique(), 'task')} × "
+        f"{counted(runs['seed'].nunique(), 'seed')}. "
         '"Classes matched" is the accuracy if swapped classes were put right.',
         markdown(pd.DataFrame(shown)),
         *write_notes(folder, runs),

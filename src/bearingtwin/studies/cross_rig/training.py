@@ -10,7 +10,8 @@ from torch import Tensor
 
 from bearingtwin.seeding import stream
 from bearingtwin.training.classification import cross_entropy
-from bearingtwin.training.engine import Fitted, batches, fit, stacks, use_device
+from bearingtwin.training.device import use_device
+from bearingtwin.training.engine import Fitted, batches, fit, stacks
 from bearingtwin.training.model import Card, Model, measure_moments
 from bearingtwin.training.network import Network, Weights, build_network, initial_weights, shape_of
 from bearingtwin.training.normalisation import by_batch

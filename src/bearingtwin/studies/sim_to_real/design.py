@@ -1,13 +1,13 @@
 """The tasks of the sim-to-real study: one for each data set and mix of training samples."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import Recording, Selection
 from bearingtwin.segments.settings import Cut
 from bearingtwin.studies.design import Design, Method, Rigs, Task
-from bearingtwin.studies.sim_to_real.settings import Case, DataSet, SimToReal
+from bearingtwin.studies.sim_to_real.settings import Calibration, Case, DataSet, SimToReal
 from bearingtwin.training.registry import network_module
 
 NOISE_RIG = "noise"
@@ -37,11 +37,16 @@ def design(settings: SimToReal, rigs: Rigs) -> Design:
     tasks: dict[str, Task] = {}  # cases that share a mix share its task
     drawn = []
     for name, (case_name, case) in itertools.product(names, settings.cases.items()):
-        possible = [
-            task for task in _tasks(name, names, case_name, case) if set(task.train.values()) <= set(cuts)
+        mixes = _mixes(case, [other for other in names if other != name])
+        asked = (_task(name, case_name, *mix, settings.calibration) for mix in mixes)
+        members = [
+            tasks.setdefault(task.name, task) for task in asked if set(task.train.values()) <= set(cuts)
         ]
-        members = [tasks.setdefault(task.name, task) for task in possible]
-        drawn += sorted(members, key=lambda t: (t.facts["real_samples"], -sum(t.samples.values())))[:1]
+        members.sort(key=lambda task: (task.facts["real_samples"], -sum(task.training["samples"].values())))
+        drawn += members[:1]
+    if settings.calibration and settings.calibration.controls:
+        for task in list(_controls(tasks.values(), settings.calibration)):
+            tasks.setdefault(task.name, task)
     if not tasks:
         raise BearingtwinError("cases: no case has a training sample; real ones need labels of every class")
     arguments = {"classes": classes, "training": settings.training, "shape": settings.lenet}
@@ -71,23 +76,45 @@ def data_set_names(data_sets: Sequence[DataSet]) -> list[str]:
     return names
 
 
-def _tasks(name: str, names: Sequence[str], case_name: str, case: Case) -> Iterator[Task]:
+def _mixes(case: Case, others: Sequence[str]) -> Iterator[tuple[dict[str, int], str]]:
+    """The samples of each training set, and the data set that its `other` ones come from."""
     for counts in itertools.product(*(getattr(case, role) for role in ROLES)):
-        samples = {role: count for role, count in zip(ROLES, counts, strict=True) if count}
-        others = [other for other in names if other != name] if "other" in samples else [""]
-        for other in others if samples else ():
-            mix = "_".join(f"{count}{role}" for role, count in samples.items())
-            yield Task(
-                f"{name}_{mix}" + (f"_from_{other}" if other else ""),
-                block=f"{name}_{case_name}",
-                train={role: f"{other}_real" if role == "other" else f"{name}_{role}" for role in samples},
-                test=f"{name}_test",
-                facts={
-                    "data_set": name,
-                    "other_data_set": other,
-                    **{f"{role}_samples": samples.get(role, 0) for role in ROLES},
-                },
-                samples=samples,
+        if samples := {role: count for role, count in zip(ROLES, counts, strict=True) if count}:
+            yield from ((samples, other) for other in (others if "other" in samples else [""]))
+
+
+def _task(
+    name: str, block: str, samples: dict[str, int], other: str, calibration: Calibration | None
+) -> Task:
+    mixing = ""
+    if "real" in samples and samples.keys() & {"simulated", "noise"}:
+        mixing = "calibrated" if calibration else "direct"
+    parts = [name, *(f"{count}{role}" for role, count in samples.items())]
+    parts += [*(["from", other] if other else []), *([mixing] if mixing == "direct" else [])]
+    return Task(
+        "_".join(parts),
+        block=f"{name}_{block}",
+        train={role: f"{other}_real" if role == "other" else f"{name}_{role}" for role in samples},
+        test=f"{name}_test",
+        facts={
+            "data_set": name,
+            "other_data_set": other,
+            **{f"{role}_samples": samples.get(role, 0) for role in ROLES},
+            "mixing": mixing,
+        },
+        training={"samples": samples, "variation": calibration.variation if calibration and mixing else None},
+    )
+
+
+def _controls(tasks: Iterable[Task], calibration: Calibration) -> Iterator[Task]:
+    """Each mix with the fewest real samples again: uncalibrated, and with noise for its simulations."""
+    mixed = [task for task in tasks if set(task.train) == {"real", "simulated"}]
+    for task in mixed:
+        name, samples = task.facts["data_set"], task.training["samples"]
+        if samples["real"] == min(each.facts["real_samples"] for each in mixed):
+            yield _task(name, "controls", samples, "", None)
+            yield _task(
+                name, "controls", {"real": samples["real"], "noise": samples["simulated"]}, "", calibration
             )
 
 

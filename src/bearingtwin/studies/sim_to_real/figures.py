@@ -1,6 +1,7 @@
 """The paper's Figures 9 to 12, and confusion matrices."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -35,11 +36,16 @@ def write_figures(
     scored = runs.dropna(subset="accuracy")
     for case in [name for name in FIGURES if name in cases and len(in_case(scored, cases[name]))]:
         name, title, xlabel = FIGURES[case]
-        save(_learning_curves(scored, case, cases, title, xlabel), folder / "figures" / f"{name}.png", style)
+        figure = _learning_curves(scored, partial(_curves, case, cases), title, xlabel)
+        save(figure, folder / "figures" / f"{name}.png", style)
+    if {"calibrated", "direct"} <= set(scored["mixing"]):
+        title = "The fewest rig samples, with the controls of calibration"
+        figure = _learning_curves(scored, _control_curves, title, "added samples")
+        save(figure, folder / "figures" / "calibration.png", style)
     save(_confusion(folder, shown, is_simulated(runs)), folder / "figures" / "confusion.png", style)
 
 
-def _curves(runs: pd.DataFrame, case: str, cases: Mapping[str, Case]) -> Iterator[Curve]:
+def _curves(case: str, cases: Mapping[str, Case], runs: pd.DataFrame) -> Iterator[Curve]:
     own = in_case(runs, cases[case])
     if case in "ac" and "a" in cases:
         yield "rig alone", in_case(runs, cases["a"]), "real_samples"
@@ -56,8 +62,17 @@ def _curves(runs: pd.DataFrame, case: str, cases: Mapping[str, Case]) -> Iterato
             yield f"twin + {count} rig", pd.concat([alone, points]).drop_duplicates(), "simulated_samples"
 
 
+def _control_curves(runs: pd.DataFrame) -> Iterator[Curve]:
+    fewest = runs.loc[runs["mixing"] == "direct", "real_samples"].min()
+    own = runs[(runs["real_samples"] == fewest) & (runs["other_samples"] == 0)]
+    for added, mixing in (("simulated", "calibrated"), ("simulated", "direct"), ("noise", "calibrated")):
+        column = f"{added}_samples"
+        chosen = (own["mixing"] == "") | ((own["mixing"] == mixing) & (own[column] > 0))
+        yield f"{'noise' if added == 'noise' else 'twin'}, {mixing}", own[chosen], column
+
+
 def _learning_curves(
-    runs: pd.DataFrame, case: str, cases: Mapping[str, Case], title: str, xlabel: str
+    runs: pd.DataFrame, curves_of: Callable[[pd.DataFrame], Iterator[Curve]], title: str, xlabel: str
 ) -> Figure:
     data_sets = runs.groupby("data_set", sort=False)
     figure = new_figure(f"{title}; mean and 95 % interval", is_simulated(runs), 4.5 * len(data_sets) + 2, 3.8)
@@ -65,7 +80,7 @@ def _learning_curves(
         axes = figure.add_subplot(
             1, len(data_sets), at + 1, title=str(name), xlabel=xlabel, ylabel="accuracy (%)"
         )
-        curves = list(_curves(own, case, cases))
+        curves = [curve for curve in curves_of(own) if len(curve[1])]
         sizes = sorted({size for _, points, column in curves for size in points[column]})
         for (label, points, column), colour, marker in zip(curves, cycle(PALETTE), cycle(MARKERS)):
             groups = dict(list(points.groupby(column)["accuracy"]))

@@ -29,12 +29,20 @@ class Case(Settings):
     noise: Several[NonNegativeInt] = (0,)
 
 
+class Calibration(Settings):
+    """Of the samples that are added to real ones, to the levels of those."""
+
+    variation: float = Field(ge=0, le=1)
+    controls: bool
+
+
 class SimToReal(Settings):
     data_sets: Several[DataSet] = Field(min_length=1)
     windows: Windowing
     samples_per_class: dict[Label, PositiveInt] = Field(min_length=2)
     spectrum: Literal["envelope", "raw"]
     cases: dict[CaseName, Case] = Field(min_length=1)
+    calibration: Calibration | None = None
     seeds: int = Field(ge=1, le=1000)
     training: Training
     lenet: LeNetShape

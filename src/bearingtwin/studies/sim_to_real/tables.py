@@ -1,18 +1,19 @@
 """The accuracy of each training set, and what the simulated samples in it gain."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from bearingtwin.evaluation.intervals import mean_interval
-from bearingtwin.reporting.formats import markdown, markdown_text, mean_sd, write_csv, write_text
+from bearingtwin.reporting.formats import counted, markdown, markdown_text, mean_sd, write_csv, write_text
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.studies.sim_to_real.design import COUNTS
 from bearingtwin.studies.sim_to_real.settings import Case
 
-MIX = ["data_set", "other_data_set", *COUNTS]
+MIX = ["data_set", "other_data_set", *COUNTS, "mixing"]
 
 
 def write_tables(folder: Path, cases: Mapping[str, Case]) -> None:
@@ -25,25 +26,30 @@ def write_tables(folder: Path, cases: Mapping[str, Case]) -> None:
 
 
 def in_case(table: pd.DataFrame, case: Case) -> pd.DataFrame:
-    """The rows whose training set belongs to `case`."""
+    """The rows whose training set belongs to `case`. Beside calibrated mixes, direct ones are controls."""
+    if (table["mixing"] == "calibrated").any():
+        table = table[table["mixing"] != "direct"]
     return table[table[list(COUNTS)].isin({f"{role}_samples": counts for role, counts in case}).all(axis=1)]
 
 
 def _summary(folder: Path, runs: pd.DataFrame) -> None:
     summary = summarise(runs, ["task", *MIX])
     write_csv(folder / "summary.csv", summary)
-    summary = summary.sort_values(["other_data_set", "noise_samples", "real_samples", "simulated_samples"])
+    summary = summary.assign(added=summary["simulated_samples"] + summary["noise_samples"])
+    summary = summary.assign(row=summary.apply(_row_name, axis=1), of_noise=summary["noise_samples"] > 0)
+    summary = summary.sort_values(["other_samples", "real_samples", "of_noise", "mixing"])
     paragraphs = [
         f"## Simulation to rig, tested on {test_data(runs)} data",
-        f"LeNet accuracy in per cent, mean ± sd over {runs['seed'].nunique()} seeds. "
-        "Each column adds that many samples from the simulated twin to the row's training set.",
+        f"LeNet accuracy in per cent, mean ± sd over {counted(runs['seed'].nunique(), 'seed')}. "
+        "Each column adds that many samples to the row's training set: of the simulated twin, or of noise. "
+        "Unless the row says direct, those added to the rig's samples are calibrated to them.",
     ]
     for name, own in summary.groupby("data_set"):
         if own["accuracy"].isna().all():
             paragraphs.append(f"{markdown_text(str(name))} has no labels.")
             continue
         cells = own["accuracy"].combine(own["accuracy_sd"], mean_sd)
-        keys = [own.apply(_row_name, axis=1).rename("trained on"), own["simulated_samples"]]
+        keys = [own["row"].rename("trained on"), own["added"]]
         table = cells.groupby(keys, sort=False).first().unstack(sort=False).sort_index(axis=1).fillna("")
         majority = mean_sd(own["majority_accuracy"].mean())
         paragraphs += [
@@ -53,27 +59,22 @@ def _summary(folder: Path, runs: pd.DataFrame) -> None:
     write_text(folder / "summary.md", *paragraphs, *write_notes(folder, runs))
 
 
-def _row_name(row: "pd.Series[int]") -> str:
-    names = {"real": "of the rig", "other": f"of {row['other_data_set']}", "noise": "of noise"}
+def _row_name(row: "pd.Series[Any]") -> str:
+    names = {"real": "of the rig", "other": f"of {row['other_data_set']}"}
     parts = [f"{row[f'{role}_samples']} {name}" for role, name in names.items() if row[f"{role}_samples"]]
-    return ", ".join(parts) or "nothing"
+    remarks = {"noise": row["noise_samples"], "direct": row["mixing"] == "direct"}
+    return ", ".join([*(parts or ["nothing"]), *(remark for remark, holds in remarks.items() if holds)])
 
 
 def _gains(folder: Path, runs: pd.DataFrame) -> None:
-    """Each task against the same without its simulated samples or, if they are all it has, against noise."""
     mixes = dict(list(runs.set_index("seed").groupby(MIX)))
     rows = []
     for mix, own in mixes.items():
-        counts = dict(zip(MIX, mix, strict=True))
-        if not (simulated := counts["simulated_samples"]):
-            continue
-        counts["simulated_samples"] = 0
-        if not any(counts[name] for name in COUNTS):
-            counts["noise_samples"] = simulated
-        if (base := mixes.get(tuple(counts.values()))) is not None:
-            gain = mean_interval(own["accuracy"] - base["accuracy"])
-            names = own["task"].iloc[0], base["task"].iloc[0]
-            rows.append((*names, 1 - base["accuracy"].mean(), 1 - own["accuracy"].mean(), *gain))
+        for other in _baselines(dict(zip(MIX, mix, strict=True))):
+            if (base := mixes.get(tuple(other.values()))) is not None:
+                gain = mean_interval(own["accuracy"] - base["accuracy"])
+                names = own["task"].iloc[0], base["task"].iloc[0]
+                rows.append((*names, 1 - base["accuracy"].mean(), 1 - own["accuracy"].mean(), *gain))
     gains = pd.DataFrame(
         rows, columns=["task", "against", "error_before", "error", "gain", "low", "high", "p"]
     )
@@ -82,8 +83,16 @@ def _gains(folder: Path, runs: pd.DataFrame) -> None:
         gains[column] = gains[column].map(lambda share: f"{100 * share:.1f}")
     write_text(
         folder / "gains.md",
-        f"## What samples from the simulated twin gain, tested on {test_data(runs)} data",
+        f"## What added samples gain, tested on {test_data(runs)} data",
         "Per cent. The gain in accuracy is paired seed by seed, with its 95 % interval and p-value. "
         "They cover the choice of training samples and initial weights, not the choice of bearings.",
         markdown(gains.round(4)),
     )
+
+
+def _baselines(mix: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The same without the samples that were added to it, and with noise in place of simulated ones."""
+    if mix["simulated_samples"] or mix["noise_samples"]:
+        yield mix | {"simulated_samples": 0, "noise_samples": 0, "mixing": ""}
+    if mix["simulated_samples"]:
+        yield mix | {"simulated_samples": 0, "noise_samples": mix["simulated_samples"]}

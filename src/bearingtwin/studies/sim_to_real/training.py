@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from bearingtwin.seeding import stream
+from bearingtwin.studies.sim_to_real.mixing import TrainingSet, draw
 from bearingtwin.training.classification import cross_entropy
-from bearingtwin.training.engine import Fitted, batches, fit, use_device
-from bearingtwin.training.model import Card, Model, measure_moments
+from bearingtwin.training.device import CPU, use_device, wide_products
+from bearingtwin.training.engine import Fitted, batches, fit
+from bearingtwin.training.model import Card, Model
 from bearingtwin.training.network import Network, Weights, build_network, initial_weights
 from bearingtwin.training.normalisation import Moments
 from bearingtwin.training.pool import Pool
@@ -23,6 +24,7 @@ def train(
     folder: Path,
     tasks: Mapping[str, Mapping[str, Path]],
     samples: Mapping[str, Mapping[str, int]],
+    variation: Mapping[str, float | None],
     method: str,
     seed: int,
     classes: Sequence[str],
@@ -33,17 +35,13 @@ def train(
     """Write a model for each task to `folder`. It draws `samples[task][role]` from `tasks[task][role]`."""
     where = use_device(device)
     network = build_network("lenet", len(classes), **shape.model_dump())
-    pool = Pool((path for tables in tasks.values() for path in tables.values()), classes, network, where)
-    labels = pool.one_hot.argmax(1).cpu().numpy()
+    pool = Pool((path for tables in tasks.values() for path in tables.values()), classes, network, CPU)
 
     def runs() -> Iterator[tuple[Model, Fitted]]:
         for task, tables in tasks.items():
-            # The task is not part of this seed, so cases share their subsets and comparisons are paired.
-            subsets = [
-                subset(pool.rows[path], labels, samples[task][role], stream(seed, "subset", role))
-                for role, path in tables.items()
-            ]
-            fitted, moments = fit_lenet(network, pool, np.concatenate(subsets), training, shape, seed)
+            available = {role: pool.rows[path] for role, path in tables.items()}
+            drawn = draw(pool, available, samples[task], variation[task], seed)
+            fitted, moments = fit_lenet(network, drawn, training, shape, seed, where)
             card = Card(
                 task=task,
                 method=method,
@@ -55,40 +53,33 @@ def train(
                 spectrum=pool.spectrum,
                 plotted_layer="hidden",
                 trained_on=pool.kind(tables.values()),
-                settings=training.model_dump() | {"samples": dict(samples[task])},
+                settings=training.model_dump() | {"samples": samples[task], "variation": variation[task]},
             )
             yield Model(card, fitted.weights, {"source": moments, "target": moments}), fitted
 
     save_runs(folder, runs(), where.type)
 
 
-def subset(
-    rows: NDArray[np.int64], labels: NDArray[np.int64], count: int, random: np.random.Generator
-) -> NDArray[np.int64]:
-    """`count` of `rows`, with every class in proportion. A larger count keeps the rows of a smaller one."""
-    shuffled = random.permutation(rows)
-    share = np.empty(len(rows))
-    for label in np.unique(labels[rows]):
-        members = labels[shuffled] == label
-        share[members] = np.arange(members.sum()) / members.sum()
-    return shuffled[np.argsort(share, kind="stable")[:count]]
-
-
+@wide_products()
 def fit_lenet(
-    network: Network, pool: Pool, rows: NDArray[np.int64], training: Training, shape: LeNetShape, seed: int
+    network: Network,
+    drawn: TrainingSet,
+    training: Training,
+    shape: LeNetShape,
+    seed: int,
+    device: torch.device,
 ) -> tuple[Fitted, Moments]:
-    """Train on `rows`, which also give the moments that standardise the features."""
-    device, size = pool.one_hot.device, min(training.batch_size, len(rows))
-    initial = initial_weights(network, stream(seed, "weights"))
-    moments = measure_moments(network, initial, pool.prepared, torch.tensor(rows, device=device))
-    normalise = moments.to(device)
+    """The training set also gives the moments that standardise the features."""
+    moments, rows = Moments.of(drawn.features), np.arange(len(drawn.features))
+    size = min(training.batch_size, len(rows))
+    standardised, one_hot = moments(drawn.features).to(device), drawn.one_hot.to(device)
     schedule = torch.tensor(batches(rows, size, training.steps, stream(seed, "batches")), device=device)
     dropout = stream(seed, "dropout")
 
     def objective(weights: Weights, step: int) -> dict[str, Tensor]:
-        draws = torch.from_numpy(dropout.random((1, size, shape.dense_units), dtype=np.float32)).to(device)
-        keep = (draws >= shape.drop_rate) / (1 - shape.drop_rate)
-        layers = network.forward(weights, pool.prepared, schedule[step, None], normalise, keep)
-        return {"total": cross_entropy(layers.logits, pool.one_hot[schedule[step, None]])}
+        kept = dropout.random((1, size, shape.dense_units), dtype=np.float32) >= shape.drop_rate
+        keep = torch.from_numpy(kept / np.float32(1 - shape.drop_rate)).to(device)
+        layers = network.forward(weights, (standardised,), schedule[step, None], lambda same: same, keep)
+        return {"total": cross_entropy(layers.logits, one_hot[schedule[step, None]])}
 
-    return fit([initial], objective, training, device)[0], moments
+    return fit([initial_weights(network, stream(seed, "weights"))], objective, training, device)[0], moments

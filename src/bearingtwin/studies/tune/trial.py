@@ -5,17 +5,16 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import torch
 from numpy.typing import NDArray
 
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.seeding import stream
-from bearingtwin.studies.sim_to_real.training import fit_lenet, subset
+from bearingtwin.studies.sim_to_real.mixing import draw
+from bearingtwin.studies.sim_to_real.training import fit_lenet
 from bearingtwin.studies.tune.settings import Hyperparameters
 from bearingtwin.tables.results import PROPOSALS, TRIALS
-from bearingtwin.tables.windows import read_inputs, read_trace
+from bearingtwin.tables.windows import read_trace
 from bearingtwin.training.classification import cross_entropy
-from bearingtwin.training.engine import use_device
+from bearingtwin.training.device import CPU, use_device
 from bearingtwin.training.model import apply
 from bearingtwin.training.network import build_network
 from bearingtwin.training.pool import Pool
@@ -32,6 +31,7 @@ def run_trial(
     particle: int,
     data_sets: Sequence[Mapping[str, Path]],
     samples: Mapping[str, int],
+    variation: float | None,
     validation_share: float,
     classes: Sequence[str],
     seed: int,
@@ -42,33 +42,23 @@ def run_trial(
         PROPOSALS.read(proposals)["hyperparameters"][particle].as_py()
     )
     network = build_network("lenet", len(classes), **chosen.lenet.model_dump())
-    pool = Pool(
-        (path for tables in data_sets for path in tables.values()), classes, network, use_device(device)
-    )
-    one_hot = pool.one_hot.cpu()
-    labels = one_hot.argmax(1).numpy()
+    pool = Pool((path for tables in data_sets for path in tables.values()), classes, network, CPU)
+    where, labels = use_device(device), pool.one_hot.argmax(1).numpy()
     errors, losses = [], []
     for tables in data_sets:
         early, late = split_in_time(read_trace(tables["real"]), validation_share)
         real = pool.rows[tables["real"]]
         available = {role: real[early] if role == "real" else pool.rows[tables[role]] for role in samples}
-        if len(set(labels[real[late]])) < len(classes) or any(
-            len(available[r]) < samples[r] for r in samples
-        ):
+        lacks_a_class = any(len(set(labels[real[side]])) < len(classes) for side in (early, late))
+        if lacks_a_class or any(len(available[role]) < count for role, count in samples.items()):
             raise BearingtwinError(
                 "tune: validation_share leaves too few windows to validate on, or for samples"
             )
-        subsets = [
-            subset(available[role], labels, samples[role], stream(seed, "subset", role)) for role in samples
-        ]
-        fitted, moments = fit_lenet(
-            network, pool, np.concatenate(subsets), chosen.training, chosen.lenet, seed
-        )
-        logits = apply(
-            network, fitted.weights, torch.tensor(read_inputs(tables["real"])[late]), moments
-        ).logits
+        drawn = draw(pool, available, samples, variation, seed)
+        fitted, moments = fit_lenet(network, drawn, chosen.training, chosen.lenet, seed, where)
+        logits = apply(network, fitted.weights, pool.prepared[0][real[late]], moments).logits
         errors.append(np.mean(logits.argmax(1).numpy() != labels[real[late]]))
-        losses.append(cross_entropy(logits, one_hot[real[late]]).item())
+        losses.append(cross_entropy(logits, pool.one_hot[real[late]]).item())
     row = {
         "generation": generation,
         "particle": particle,

@@ -6,7 +6,7 @@ import pandas as pd
 
 from bearingtwin.data.catalogue import DATA_SETS
 from bearingtwin.recordings import HEALTHY
-from bearingtwin.reporting.formats import markdown, mean_sd, write_csv, write_text
+from bearingtwin.reporting.formats import counted, markdown, mean_sd, write_csv, write_text
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.tables.results import PREDICTIONS
@@ -39,7 +39,8 @@ def write_tables(folder: Path) -> None:
     write_text(
         folder / "summary.md",
         f"## Diagnosis from the twin, tested on {test_data(runs)} data",
-        f"Per cent, mean ± sd over each suite's tasks × {runs['seed'].nunique()} seeds. False alarms are "
+        f"Per cent, mean ± sd over each suite's tasks × {counted(runs['seed'].nunique(), 'seed')}. "
+        "False alarms are "
         "healthy windows that were called faulty. Only twin_source uses a task's source, so for the other "
         "methods tasks with one target have one result.",
         markdown(pd.DataFrame(shown)),

@@ -14,7 +14,8 @@ from torch import Tensor
 from bearingtwin.recordings import HEALTHY
 from bearingtwin.segments.settings import Windowing
 from bearingtwin.tables.windows import FEATURES, read_inputs, read_trace
-from bearingtwin.training.engine import Fitted, use_device
+from bearingtwin.training.device import use_device
+from bearingtwin.training.engine import Fitted
 from bearingtwin.training.model import Card, Model
 from bearingtwin.training.network import Network, shape_of
 from bearingtwin.training.networks import linear, orders

@@ -14,7 +14,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from bearingtwin.training.filtering import Geometry, filtered_peaks, patches
+from bearingtwin.training.filtering import filtered_peaks, patches
 from bearingtwin.training.network import (
     Layers,
     Normalise,
@@ -52,8 +52,8 @@ class Net:
         centred = inputs - inputs.mean(1, keepdim=True)
         centred /= centred.abs().amax(1, keepdim=True).clamp_min(1e-30)  # no unit overflows the squares
         windows = centred / centred.square().mean(1, keepdim=True).sqrt().clamp_min(1e-30)
-        windows = F.pad(windows, (0, self.taps - self.stride))[:, None]
-        seen = (patches(chunk, (1, self.taps), (1, self.stride)) for chunk in windows.split(8))
+        windows = F.pad(windows, (0, self.taps - self.stride))
+        seen = (patches(chunk, self.taps, self.stride) for chunk in windows.split(8))
         return windows, torch.cat([(each.mT @ each).flatten(1) / each.shape[1] for each in seen])
 
     def forward(
@@ -65,9 +65,9 @@ class Net:
         keep: Tensor | None = None,
     ) -> Layers:
         windows, correlations = prepared
-        filters, frame = weights["filters"], (1, self.frame)
+        filters = weights["filters"]
         power = F.embedding(rows, correlations) @ (filters.mT * filters).flatten(2).mT
-        peaks = filtered_peaks(filters, windows, rows, Geometry((1, self.stride), frame, frame))[:, :, 0]
+        peaks = filtered_peaks(filters, windows, rows, self.stride, self.frame)
         crest = (peaks.relu() * (power.clamp_min(0) + EPSILON).rsqrt()[:, :, None] + FLOOR).log()
         level = crest.flatten(0, 1)[:, None].permute(0, 3, 1, 2)
         means = [crest.mean(2)]

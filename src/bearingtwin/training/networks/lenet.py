@@ -8,25 +8,23 @@ every feature reaches the output; two 2 × 2 poolings would drop the last row an
 
 from dataclasses import dataclass
 
-import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from bearingtwin.features.extraction import NAMES
-from bearingtwin.training.filtering import Geometry, filtered_peaks
 from bearingtwin.training.network import (
     Layers,
     Normalise,
     Parameter,
     Prepared,
     Weights,
+    channels_first,
     classify,
     dense_parameters,
 )
 from bearingtwin.training.winograd import convolve
 
 SIDE = 13
-FIRST_POOLING = Geometry(stride=(1, 1), pool=(3, 3), pool_stride=(2, 2))
 
 
 @dataclass(frozen=True)
@@ -63,12 +61,20 @@ class Net:
         normalise: Normalise,
         keep: Tensor | None = None,
     ) -> Layers:
-        """A bias is the same at every position, so it is added after pooling, where there are fewer."""
+        """Positions come before rows in memory, so no layer has to rearrange what the last one gave."""
         features = normalise(F.embedding(rows, prepared[0]))
-        images = F.pad(features, (0, SIDE**2 - len(NAMES))).view(-1, SIDE, SIDE)
-        order = torch.arange(len(images), device=rows.device).view_as(rows)
-        peaks = filtered_peaks(weights["first.weight"], images, order, FIRST_POOLING)
-        first = (peaks.flatten(2, 3).transpose(1, 2).contiguous() + weights["first.bias"]).relu_()
-        second = convolve(first, weights["second.weight"], peaks.shape[2], self.second_kernel)
-        pooled = F.max_pool2d(second.permute(0, 3, 1, 2), (second.shape[1], 1))[:, :, 0].mT
+        (lanes, count), kernel = rows.shape, self.first_kernel
+        images = F.pad(features.mT, (0, 0, 0, SIDE**2 - len(NAMES))).view(lanes, SIDE, SIDE, count)
+        patches = images.unfold(1, kernel, 1).unfold(2, kernel, 1).permute(0, 4, 5, 1, 2, 3)
+        filtered = patches.reshape(lanes, kernel**2, -1).mT @ weights["first.weight"].flatten(2).mT
+        peaks = _max_pool(filtered.view(lanes, *patches.shape[3:5], -1), (3, 3))
+        # A bias is the same at every position, so it is added after pooling, where there are fewer.
+        first = (peaks.view(lanes, -1, count, self.first_filters) + weights["first.bias"]).relu_()
+        second = convolve(first, weights["second.weight"], peaks.shape[1], self.second_kernel)
+        pooled = _max_pool(second.flatten(2)[:, None], (1, second.shape[1])).view(lanes, count, -1)
         return classify(weights, (pooled + weights["second.bias"]).relu_(), keep)
+
+
+def _max_pool(images: Tensor, window: tuple[int, int]) -> Tensor:
+    """At stride 2, over (lanes, height, width, channels)."""
+    return F.max_pool2d(channels_first(images), window, 2, ceil_mode=True).permute(0, 2, 3, 1).contiguous()

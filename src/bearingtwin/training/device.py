@@ -1,0 +1,62 @@
+"""Sets torch up to be quick, and to give the same result on any number of cores."""
+
+import ctypes
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.training.settings import Device
+
+CPU = torch.device("cpu")
+
+
+def use_device(name: Device) -> torch.device:
+    """One thread, so that jobs do not compete for cores."""
+    torch.set_num_threads(1)
+    _keep_freed_memory()
+    if name == "cuda" and not torch.cuda.is_available():
+        raise BearingtwinError("device: cuda is set, but torch finds no CUDA device")
+    if name == "cpu" or not torch.cuda.is_available():
+        return CPU
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    torch.use_deterministic_algorithms(True)
+    torch.backends.cudnn.allow_tf32 = False
+    return torch.device("cuda")
+
+
+def _keep_freed_memory() -> None:
+    """Left alone, glibc returns each step's large tensors to the system, and pages them in again the next."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        trim_threshold, mmap_threshold = -1, -3
+        mallopt(trim_threshold, 2**28)
+        mallopt(mmap_threshold, 2**25)
+
+
+@contextmanager
+def without_denormals() -> Iterator[None]:
+    """A converged network's gradients shrink to denormal numbers, on which processors are very slow."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@contextmanager
+def wide_products() -> Iterator[None]:
+    """Large matrix products in full float32 with AVX-512, which MKL leaves unused on AMD's processors.
+
+    Torch hands them to oneDNN only where it is allowed to round to bfloat16. On x86 oneDNN does that with
+    Intel's AMX units alone, so where there are none, the permission costs no precision.
+    """
+    matmul = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
+    before, features = matmul.fp32_precision, torch.cpu.get_capabilities()
+    if features.get("avx512_bf16") and not features.get("amx_tile"):
+        matmul.fp32_precision = "bf16"
+    try:
+        yield
+    finally:
+        matmul.fp32_precision = before
