@@ -27,9 +27,9 @@ def tables(folder, labels=toy.CLASSES, rpm=1200):
     }, toy.segments(folder / f"test{rpm}.parquet", *target, "test", dict.fromkeys(toy.CLASSES, 10))
 
 
-def trained(folder, tasks, method="ddatn", seed=0, steps=8, adaptation=ADAPTATION):
+def trained(folder, tasks, method="ddatn", seed=0, steps=8, adaptation=ADAPTATION, device="auto"):
     training = WindowTraining(network="envelope", steps=steps, batch_size=10, learning_rate=0.003)
-    train(folder, tasks, method, seed, toy.CLASSES, training, adaptation, "auto")
+    train(folder, tasks, method, seed, toy.CLASSES, training, adaptation, device)
     return {task: (folder / f"{task}.safetensors").read_bytes() for task in tasks}
 
 
@@ -66,6 +66,17 @@ def test_a_run_is_the_same_alone_and_among_others(tmp_path, method):
     together = trained(tmp_path / "all", tasks, method)
     for task in ("task1300", "task1500", "task1600"):
         assert trained(tmp_path / task, {task: tasks[task]}, method)[task] == together[task]
+
+
+@pytest.mark.parametrize("method", METHODS[1:])
+def test_the_default_device_follows_the_processors_losses(tmp_path, method):
+    """A GPU, where there is one, has other kernels and more lanes."""
+
+    def losses(device):
+        trained(tmp_path / device, {"task": tables(tmp_path)[0]}, method, steps=4, device=device)
+        return CURVES.read(tmp_path / device / "curves.parquet")["value"].to_pylist()
+
+    assert losses("auto") == pytest.approx(losses("cpu"), rel=1e-2, abs=1e-4)
 
 
 def test_ddatn_learns_an_easy_transfer(study):

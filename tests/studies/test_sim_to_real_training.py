@@ -1,0 +1,49 @@
+"""These train on a GPU where there is one."""
+
+import pytest
+import toy
+
+from bearingtwin.evaluation.scoring import evaluate
+from bearingtwin.features.table import write_features
+from bearingtwin.studies.sim_to_real.training import train
+from bearingtwin.tables.results import CURVES, RUNS
+from bearingtwin.training.settings import LeNetShape, Training
+
+SHAPE = LeNetShape(
+    first_kernel=5, second_kernel=3, first_filters=16, second_filters=32, dense_units=64, drop_rate=0.2
+)
+MIXES = {"alone": {"real": 6}, "mixed": {"real": 6, "simulated": 40}, "more": {"real": 30, "simulated": 9}}
+
+
+@pytest.fixture(scope="module")
+def tables(tmp_path_factory):
+    folder, made = tmp_path_factory.mktemp("features"), {}
+    rig, twin = toy.rig(folder, "rig"), toy.rig(folder, "twin", rpm=1400, ring_hz=1800)
+    for role, recorded, side in (("real", rig, "train"), ("test", rig, "test"), ("simulated", twin, "whole")):
+        windows = toy.segments(folder / "windows.parquet", *recorded, side, dict.fromkeys(toy.CLASSES, 20))
+        made[role] = folder / f"{role}.parquet"
+        write_features(made[role], windows, recorded[0], "envelope")
+    return made
+
+
+def trained(folder, tables, names, device="auto", steps=40):
+    tasks = {name: {role: tables[role] for role in MIXES[name]} for name in names}
+    training = Training(steps=steps, batch_size=32, learning_rate=0.003)
+    train(folder, tasks, MIXES, dict.fromkeys(names, 0.5), "lenet", 0, toy.CLASSES, training, SHAPE, device)
+    return {name: (folder / f"{name}.safetensors").read_bytes() for name in names}
+
+
+def test_every_mix_learns_an_easy_rig_and_is_the_same_alone(tmp_path, tables):
+    together = trained(tmp_path / "all", tables, MIXES)
+    assert trained(tmp_path / "one", tables, ["more"])["more"] == together["more"]
+    tests = dict.fromkeys(MIXES, (tables["test"], {}))
+    evaluate(tmp_path / "runs.parquet", tmp_path / "predictions.parquet", tmp_path / "all", tests)
+    assert RUNS.read(tmp_path / "runs.parquet")["accuracy"].to_pylist() == [1, 1, 1]
+
+
+def test_the_default_device_follows_the_processors_losses(tmp_path, tables):
+    def losses(device):
+        trained(tmp_path / device, tables, ["mixed"], device, steps=8)
+        return CURVES.read(tmp_path / device / "curves.parquet")["value"].to_pylist()
+
+    assert losses("auto") == pytest.approx(losses("cpu"), rel=1e-3)
