@@ -118,8 +118,8 @@ sim_to_real:
     across_sizes: {other: [500], simulated: [0, 500]} # `other` is real samples of another data set
   # Samples that are added to real ones first take on the levels of those. null adds them directly, as the paper does.
   calibration:
-    variation: 0.5 # the share of their own scatter in level that they keep
-    controls: true # repeat the mixes with the fewest real samples directly, and with noise for the simulations
+    variation: 2.5 # their loudness may scatter this many times as much as that of the real ones
+    controls: true # repeat case c's fewest real samples directly, and with noise for the simulations
   seeds: 20
   training:
     steps: 150

@@ -1,10 +1,11 @@
 """Runs a minute of DDC, the MMD method that skada has too, beside ordinary PyTorch and skada, in float32.
 
-It needs `pip install skada skorch`, and trains six tasks from CWRU at 0 hp to HIT.
+It trains tasks from CWRU at 0 hp to HIT. skada takes part after `pip install skada skorch`.
 """
 
 import tempfile
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,6 @@ from racing import (
     print_share_of_peak,
     race,
 )
-from skada.deep import DAN
 from torch import nn
 
 from bearingtwin.studies.cross_rig.design import design
@@ -82,6 +82,8 @@ class Interleaved(nn.Module):
 
 
 def skada(network, source, labels, target):
+    from skada.deep import DAN
+
     model = DAN(
         Interleaved(network),
         "features",
@@ -108,8 +110,9 @@ def main(folder, device):
     contenders = {
         "bearingtwin": partial(ours, folder, tasks, tests, device),
         "plain PyTorch": partial(ordinary, eager, tasks, tests, device),
-        "skada": partial(ordinary, skada, tasks, tests, device),
     }
+    if find_spec("skada"):
+        contenders["skada"] = partial(ordinary, skada, tasks, tests, device)
     runs_a_second = race(contenders, [labels_of(test, CLASSES) for test in tests], 18 // len(tasks) or 1)
     print_share_of_peak(runs_a_second * FLOP_A_WINDOW * 2 * SIZE * TRAINING.steps)
 

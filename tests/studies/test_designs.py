@@ -41,7 +41,7 @@ def test_load_to_load_tasks_leave_out_a_load_to_itself():
 def test_cases_share_the_tasks_that_they_have_in_common():
     design = sim_to_real(CONFIG.settings.sim_to_real, RIGS)
     blocks = Counter(task.block.removeprefix("cwru_0.014in_") for task in design.tasks if "14" in task.block)
-    assert blocks == {"a": 8, "b": 8, "noise": 8, "c": 21, "d": 21 - 9, "across_sizes": 2, "controls": 2 * 7}
+    assert blocks == {"a": 8, "b": 8, "noise": 8, "c": 21, "d": 21 - 9, "across_sizes": 2, "controls": 2 * 3}
     across = [task for task in design.tasks if "other" in task.train][-1]
     assert names(design, across.train["other"]) & names(design, across.test) == {"98", "99", "100"}
     assert design.cuts[across.train["other"]].side == "train"
@@ -85,7 +85,7 @@ def test_controls_repeat_the_mixes_with_the_fewest_real_samples():
         own = [task for task in sim_to_real(config.settings.sim_to_real, RIGS).tasks if "14" in task.block]
         return {task.name.removeprefix("cwru_0.014in_"): task.training["variation"] for task in own}
 
-    calibrated = {"8real_50simulated": 0.5, "30real_50simulated": 0.5}
+    calibrated = {"8real_50simulated": 2.5, "30real_50simulated": 2.5}
     assert tasks({"controls": False}) == calibrated
-    assert tasks({}) == calibrated | {"8real_50simulated_direct": None, "8real_50noise": 0.5}
+    assert tasks({}) == calibrated | {"8real_50simulated_direct": None, "8real_50noise": 2.5}
     assert tasks(None) == {"8real_50simulated_direct": None, "30real_50simulated_direct": None}

@@ -3,10 +3,11 @@
 import pytest
 import toy
 
+from bearingtwin.evaluation.embedding import write_embedding
 from bearingtwin.evaluation.scoring import evaluate
 from bearingtwin.features.table import write_features
 from bearingtwin.studies.sim_to_real.training import train
-from bearingtwin.tables.results import CURVES, RUNS
+from bearingtwin.tables.results import CURVES, EMBEDDING, RUNS
 from bearingtwin.training.settings import LeNetShape, Training
 
 SHAPE = LeNetShape(
@@ -29,7 +30,7 @@ def tables(tmp_path_factory):
 def trained(folder, tables, names, device="auto", steps=40):
     tasks = {name: {role: tables[role] for role in MIXES[name]} for name in names}
     training = Training(steps=steps, batch_size=32, learning_rate=0.003)
-    train(folder, tasks, MIXES, dict.fromkeys(names, 0.5), "lenet", 0, toy.CLASSES, training, SHAPE, device)
+    train(folder, tasks, MIXES, dict.fromkeys(names, 2.5), "lenet", 0, toy.CLASSES, training, SHAPE, device)
     return {name: (folder / f"{name}.safetensors").read_bytes() for name in names}
 
 
@@ -39,6 +40,14 @@ def test_every_mix_learns_an_easy_rig_and_is_the_same_alone(tmp_path, tables):
     tests = dict.fromkeys(MIXES, (tables["test"], {}))
     evaluate(tmp_path / "runs.parquet", tmp_path / "predictions.parquet", tmp_path / "all", tests)
     assert RUNS.read(tmp_path / "runs.parquet")["accuracy"].to_pylist() == [1, 1, 1]
+
+
+def test_the_tsne_map_holds_the_samples_that_the_run_drew(tmp_path, tables):
+    trained(tmp_path, tables, ["mixed"], steps=2)
+    write_embedding(tmp_path / "map.parquet", tmp_path / "mixed.safetensors", tables)
+    points = EMBEDDING.read(tmp_path / "map.parquet").to_pandas()
+    assert points["domain"].value_counts().to_dict() == {"real": 6, "simulated": 40, "test": 60}
+    assert (points["label"] == [toy.CLASSES[int(name[-1])] for name in points["recording"]]).all()
 
 
 def test_the_default_device_follows_the_processors_losses(tmp_path, tables):

@@ -45,10 +45,13 @@ class Model:
     weights: Weights
     moments: Mapping[str, Moments]  # of the training data, for "source" and "target"
 
+    @property
+    def network(self) -> Network:
+        return build_network(self.card.network, len(self.card.classes), **self.card.shape)
+
     def layers(self, inputs: NDArray[np.float32], domain: str = "target") -> Layers:
         """The activations of each input, which do not depend on the other inputs."""
-        network = build_network(self.card.network, len(self.card.classes), **self.card.shape)
-        return apply(network, self.weights, torch.tensor(inputs), self.moments[domain])
+        return apply(self.network, self.weights, torch.tensor(inputs), self.moments[domain])
 
     def probabilities(self, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
         """One row an input, and one column for each of `card.classes`."""

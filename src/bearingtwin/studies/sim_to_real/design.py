@@ -35,18 +35,18 @@ def design(settings: SimToReal, rigs: Rigs) -> Design:
             cuts[f"{name}_{use}"] = Cut(recordings, settings.windows, side, settings.samples_per_class)
 
     tasks: dict[str, Task] = {}  # cases that share a mix share its task
+
+    def entered(asked: Iterable[Task]) -> list[Task]:
+        return [tasks.setdefault(task.name, task) for task in asked if set(task.train.values()) <= set(cuts)]
+
     drawn = []
     for name, (case_name, case) in itertools.product(names, settings.cases.items()):
         mixes = _mixes(case, [other for other in names if other != name])
-        asked = (_task(name, case_name, *mix, settings.calibration) for mix in mixes)
-        members = [
-            tasks.setdefault(task.name, task) for task in asked if set(task.train.values()) <= set(cuts)
-        ]
+        members = entered(_task(name, case_name, *mix, settings.calibration) for mix in mixes)
         members.sort(key=lambda task: (task.facts["real_samples"], -sum(task.training["samples"].values())))
         drawn += members[:1]
-    if settings.calibration and settings.calibration.controls:
-        for task in list(_controls(tasks.values(), settings.calibration)):
-            tasks.setdefault(task.name, task)
+    if settings.calibration and settings.calibration.controls and "c" in settings.cases:
+        entered(task for name in names for task in _controls(name, settings.cases["c"], settings.calibration))
     if not tasks:
         raise BearingtwinError("cases: no case has a training sample; real ones need labels of every class")
     arguments = {"classes": classes, "training": settings.training, "shape": settings.lenet}
@@ -106,16 +106,12 @@ def _task(
     )
 
 
-def _controls(tasks: Iterable[Task], calibration: Calibration) -> Iterator[Task]:
-    """Each mix with the fewest real samples again: uncalibrated, and with noise for its simulations."""
-    mixed = [task for task in tasks if set(task.train) == {"real", "simulated"}]
-    for task in mixed:
-        name, samples = task.facts["data_set"], task.training["samples"]
-        if samples["real"] == min(each.facts["real_samples"] for each in mixed):
-            yield _task(name, "controls", samples, "", None)
-            yield _task(
-                name, "controls", {"real": samples["real"], "noise": samples["simulated"]}, "", calibration
-            )
+def _controls(name: str, case: Case, calibration: Calibration) -> Iterator[Task]:
+    """The case's mixes with the fewest real samples again: uncalibrated, and with noise for simulations."""
+    if real := min(filter(None, case.real), default=0):
+        for added in filter(None, case.simulated):
+            yield _task(name, "controls", {"real": real, "simulated": added}, "", None)
+            yield _task(name, "controls", {"real": real, "noise": added}, "", calibration)
 
 
 def _noise(like: Recording, classes: Sequence[str]) -> tuple[Recording, ...]:

@@ -32,7 +32,7 @@ class Case(Settings):
 class Calibration(Settings):
     """Of the samples that are added to real ones, to the levels of those."""
 
-    variation: float = Field(ge=0, le=1)
+    variation: float = Field(ge=0, le=1000)
     controls: bool
 
 

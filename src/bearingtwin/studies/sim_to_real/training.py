@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 
 from bearingtwin.seeding import stream
-from bearingtwin.studies.sim_to_real.mixing import TrainingSet, draw
 from bearingtwin.training.classification import cross_entropy
 from bearingtwin.training.device import CPU, use_device, wide_products
 from bearingtwin.training.engine import Fitted, batches, fit
+from bearingtwin.training.mixing import TrainingSet, draw
 from bearingtwin.training.model import Card, Model
 from bearingtwin.training.network import Network, Weights, build_network, initial_weights
 from bearingtwin.training.normalisation import Moments

@@ -8,13 +8,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.studies.sim_to_real.mixing import draw
 from bearingtwin.studies.sim_to_real.training import fit_lenet
 from bearingtwin.studies.tune.settings import Hyperparameters
 from bearingtwin.tables.results import PROPOSALS, TRIALS
 from bearingtwin.tables.windows import read_trace
 from bearingtwin.training.classification import cross_entropy
 from bearingtwin.training.device import CPU, use_device
+from bearingtwin.training.mixing import draw
 from bearingtwin.training.model import apply
 from bearingtwin.training.network import build_network
 from bearingtwin.training.pool import Pool

@@ -11,7 +11,7 @@ from scipy import stats
 
 from bearingtwin.features.calibration import calibrate
 from bearingtwin.features.extraction import NAMES
-from bearingtwin.studies.sim_to_real.mixing import draw, subset
+from bearingtwin.training.mixing import draw, subset
 
 ROLES = ("real", "other", "simulated", "noise")
 
@@ -23,27 +23,35 @@ def features(rows, seed):
     return values
 
 
-@given(st.integers(1, 9), st.integers(1, 5), st.floats(0, 1))
-def test_calibration_matches_a_loop(count, real_count, variation):
+@given(st.integers(2, 9), st.integers(2, 5), st.floats(0, 3))
+def test_calibrated_levels_match_a_loop(count, real_count, variation):
     simulated, real = features(count, 0), features(real_count, 1)
     calibrated = calibrate(simulated, real, variation)
+    limit = variation * np.log(real[:, 1]).std(ddof=1) / np.log(simulated[:, 1]).std()
     for group in [*([index] for index in range(13)), *np.arange(13, 157).reshape(18, 8)]:
         levels = [abs(row[group].mean()) for row in simulated]
-        power = 0 if NAMES[group[0]] in ("mean", "skewness", "median") else variation
+        power = 0 if NAMES[group[0]] in ("mean", "skewness", "median") else min(1, limit)
         for row, level in enumerate(levels):
             wanted = real[row % real_count, group].mean() * (level / stats.gmean(levels)) ** power
-            np.testing.assert_allclose(
-                calibrated[row, group], abs(simulated[row, group]) / level * wanted, 1e-5
-            )
+            assert calibrated[row, group].mean() == pytest.approx(wanted, rel=1e-4)
+
+
+@pytest.mark.parametrize(("real_height", "height"), [(0.5, 1), (1, 1), (3, 3), (9, 9), (30, 9)])
+def test_a_simulated_line_is_flattened_to_the_real_one_but_never_raised(real_height, height):
+    def with_lines(height):
+        return np.r_[np.ones(13), np.tile([1, 1, 1, height, 1, 1, 1, 1], 18)][None]
+
+    calibrated = calibrate(with_lines(9), with_lines(real_height), 2.5)[0, 13:].reshape(18, 8)
+    np.testing.assert_allclose(calibrated[:, 3] / calibrated[:, 0], height)
 
 
 def test_calibrated_samples_take_the_real_units_and_stay_finite():
     simulated, real = features(6, 0), features(2, 1)
     np.testing.assert_allclose(
-        calibrate(1e4 * simulated, 9.81 * real, 0.5), 9.81 * calibrate(simulated, real, 0.5), 1e-5
+        calibrate(1e4 * simulated, 9.81 * real, 2.5), 9.81 * calibrate(simulated, real, 2.5), 1e-5
     )
-    assert np.isfinite(calibrate(0 * simulated, real, 0.5)).all()
-    assert np.isfinite(calibrate(simulated, 0 * real, 0.5)).all()
+    assert np.isfinite(calibrate(0 * simulated, real, 2.5)).all()
+    assert np.isfinite(calibrate(simulated, 0 * real, 2.5)).all()
 
 
 def drawn(counts, variation, seed=0, scale=1):
@@ -58,12 +66,12 @@ def drawn(counts, variation, seed=0, scale=1):
 @pytest.mark.parametrize("added", ["simulated", "noise"])
 def test_calibration_sees_only_the_runs_own_real_samples_of_the_same_class(added):
     counts = {"real": 6, added: 20}
-    plain, direct = drawn(counts, 0.5), drawn(counts, None)
+    plain, direct = drawn(counts, 2.5), drawn(counts, None)
     assert torch.equal(plain.features[:6], drawn({"real": 6}, None).features)
     assert torch.equal(direct.features[6:], drawn({added: 20}, None).features)
     used = np.isin(features(160, 2)[:40, 1], plain.features[:6, 1])
-    assert torch.equal(drawn(counts, 0.5, scale=np.where(used, 1, 100)).features, plain.features)
-    louder = drawn(counts, 0.5, scale=np.arange(40) % 2 + 1)
+    assert torch.equal(drawn(counts, 2.5, scale=np.where(used, 1, 100)).features, plain.features)
+    louder = drawn(counts, 2.5, scale=np.arange(40) % 2 + 1)
     torch.testing.assert_close(louder.features, plain.features * (1 + plain.one_hot[:, 1:]))
 
 

@@ -18,6 +18,7 @@ Rows = NDArray[np.int64]
 class TrainingSet(NamedTuple):
     features: Tensor
     one_hot: Tensor
+    rows: dict[str, Rows]  # of each role in the pool, in the order of `features`
 
 
 def draw(
@@ -31,15 +32,18 @@ def draw(
     if (noise := available.get("noise")) is not None:
         # Otherwise all seeds would learn the same chance differences between the classes' noise.
         labels[noise] = stream(seed, "noise labels").permutation(labels[noise])
-    subsets = [subset(available[role], labels, n, stream(seed, "subset", role)) for role, n in counts.items()]
-    rows, roles = np.concatenate(subsets), np.repeat(list(counts), list(counts.values()))
+    subsets = {
+        role: subset(available[role], labels, count, stream(seed, "subset", role))
+        for role, count in counts.items()
+    }
+    rows, roles = np.concatenate(list(subsets.values())), np.repeat(list(counts), list(counts.values()))
     features, labels = features[rows], labels[rows]
     if variation is not None:
         for role in counts.keys() & {"simulated", "noise"}:
             for label in np.unique(labels):
                 added, real = ((labels == label) & (roles == each) for each in (role, "real"))
                 features[added] = calibrate(features[added], features[real], variation)
-    return TrainingSet(torch.from_numpy(features), torch.eye(pool.one_hot.shape[1])[labels])
+    return TrainingSet(torch.from_numpy(features), torch.eye(pool.one_hot.shape[1])[labels], subsets)
 
 
 def subset(rows: Rows, labels: NDArray[np.int64], count: int, random: np.random.Generator) -> Rows:
