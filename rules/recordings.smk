@@ -9,8 +9,8 @@ rule ingest:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("ingest"),
-        versions=versions("ingest"),
+        arguments=arguments("signals.ingest"),
+        versions=versions("signals.ingest"),
     script:
         "../scripts/ingest.py"
 
@@ -28,8 +28,8 @@ rule ingest_own:
         mem_mb=growing(2000),
         runtime=growing(30),
     params:
-        arguments=arguments("ingest_own"),
-        versions=versions("ingest_own"),
+        arguments=arguments("signals.ingest_own"),
+        versions=versions("signals.ingest_own"),
     script:
         "../scripts/ingest_own.py"
 
@@ -81,8 +81,8 @@ rule noise:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("noise"),
-        versions=versions("noise"),
+        arguments=arguments("signals.noise"),
+        versions=versions("signals.noise"),
     script:
         "../scripts/noise.py"
 

@@ -1,7 +1,7 @@
 rule validation:
     """The Modelica paper's Figure 5, with or without measured recordings."""
     input:
-        inputs("validation"),
+        inputs("reports.validation"),
     output:
         report("results/validation/{figure}.png", caption="captions/validation.rst", category="simulator"),
         "results/validation/{figure}.pdf",
@@ -13,8 +13,8 @@ rule validation:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("validation"),
-        versions=versions("validation"),
+        arguments=arguments("reports.validation"),
+        versions=versions("reports.validation"),
     script:
         "../scripts/validation.py"
 
@@ -22,7 +22,7 @@ rule validation:
 rule report_page:
     """One self-contained page with all that a target found."""
     input:
-        inputs("report"),
+        inputs("reports.report"),
     output:
         "results/{target}.html",
     log:
@@ -33,7 +33,7 @@ rule report_page:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("report"),
-        versions=versions("report"),
+        arguments=arguments("reports.report"),
+        versions=versions("reports.report"),
     script:
         "../scripts/report.py"

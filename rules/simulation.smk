@@ -9,8 +9,8 @@ rule openmodelica:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("openmodelica"),
-        versions=versions("openmodelica"),
+        arguments=arguments("signals.openmodelica"),
+        versions=versions("signals.openmodelica"),
     script:
         "../scripts/openmodelica.py"
 
@@ -18,7 +18,7 @@ rule openmodelica:
 rule compile:
     """Compile the bench once for each structure."""
     input:
-        inputs("compile"),
+        inputs("signals.compile"),
     output:
         "work/openmodelica/compiled/{structure}.txt",
     log:
@@ -28,8 +28,8 @@ rule compile:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("compile"),
-        versions=versions("compile"),
+        arguments=arguments("signals.compile"),
+        versions=versions("signals.compile"),
     script:
         "../scripts/compile.py"
 
@@ -37,7 +37,7 @@ rule compile:
 rule simulate:
     """One point of a sweep, named by a hash of its parameters."""
     input:
-        inputs("simulate"),
+        inputs("signals.simulate"),
     output:
         "work/simulations/{key}.parquet",
     log:
@@ -48,7 +48,7 @@ rule simulate:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        arguments=arguments("simulate"),
-        versions=versions("simulate"),
+        arguments=arguments("signals.simulate"),
+        versions=versions("signals.simulate"),
     script:
         "../scripts/simulate.py"

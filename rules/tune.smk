@@ -1,7 +1,7 @@
 rule propose:
     """Move the swarm, given the trials of all earlier generations."""
     input:
-        inputs("propose"),
+        inputs("tune.propose"),
     output:
         "work/tune/generation_{generation}/proposals.parquet",
     log:
@@ -10,8 +10,8 @@ rule propose:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("propose"),
-        versions=versions("propose"),
+        arguments=arguments("tune.propose"),
+        versions=versions("tune.propose"),
     script:
         "../scripts/propose.py"
 
@@ -19,7 +19,7 @@ rule propose:
 rule trial:
     """Train with one particle's hyperparameters, and score them on validation data."""
     input:
-        inputs("trial"),
+        inputs("tune.trial"),
     output:
         "work/tune/generation_{generation}/particle_{particle}.parquet",
     log:
@@ -31,8 +31,8 @@ rule trial:
         runtime=growing(30),
         gpu=GPUS,
     params:
-        arguments=arguments("trial"),
-        versions=versions("trial"),
+        arguments=arguments("tune.trial"),
+        versions=versions("tune.trial"),
     script:
         "../scripts/trial.py"
 
@@ -40,7 +40,7 @@ rule trial:
 rule best:
     """Write the best trial as a config."""
     input:
-        inputs("best"),
+        inputs("tune.best"),
     output:
         multiext("results/tune/", "config.yaml", "trials.csv", "summary.md"),
     log:
@@ -49,7 +49,7 @@ rule best:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("best"),
-        versions=versions("best"),
+        arguments=arguments("tune.best"),
+        versions=versions("tune.best"),
     script:
         "../scripts/best.py"

@@ -55,3 +55,11 @@ def test_balls_roll_on_both_races_without_slipping(balls, fill, angle_deg):
 def test_impossible_geometry_is_named(given, message):
     with pytest.raises(BearingtwinError, match=message):
         Bearing.checked(given)
+
+
+def test_seals_shields_and_clearance_do_not_change_the_geometry():
+    for typed in ("6205-2RS", "6205 zz", "6205-2RS1/C3", "6205-2RS JEM", " 6205 "):
+        assert Bearing.checked(typed) == Bearing.checked("6205")
+    for other in ("62052", "6205 ETN9", "2RS"):
+        with pytest.raises(BearingtwinError, match="unknown bearing"):
+            Bearing.checked(other)

@@ -67,5 +67,5 @@ def test_a_config_saved_on_windows(load, encoding):
 )
 def test_a_fault_gives_a_short_message_that_names_it(load, text, message):
     with pytest.raises(BearingtwinError, match=message) as caught:
-        Plan(load(text)).job("report", {"target": "paper"})
+        Plan(load(text)).job("reports.report", {"target": "paper"})
     assert len(str(caught.value)) < 400

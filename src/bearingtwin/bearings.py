@@ -1,11 +1,16 @@
 """Bearing geometry, and the fault frequencies that follow from it."""
 
 import math
+import re
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
 from bearingtwin.schema import Settings, unknown
+
+# The name of the first line that each fault gives in the envelope spectrum.
+LINE_NAMES = {"inner": "BPFI", "outer": "BPFO", "ball": "2×BSF"}
+FAULTS = tuple(LINE_NAMES)
 
 # Each entry is the bearing of a public test rig, as its owners describe it. Makers build one number in
 # different ways, so another bearing with the same number can differ, even in its count of balls.
@@ -19,6 +24,8 @@ CATALOGUE: dict[str, dict[str, float]] = {
     # XJTU-SY run-to-failure data set (LDK UER204)
     "UER204": {"balls": 8, "ball_diameter_mm": 7.92, "pitch_diameter_mm": 34.55},
 }
+# Suffixes for seals, shields and clearance, which leave the balls and races as they are.
+_SUFFIXES = re.compile(r"([ /-]*(2?RS[1H]?|2?Z|C[2-5]|JEM))+$")
 
 
 class Bearing(Settings):
@@ -34,9 +41,9 @@ class Bearing(Settings):
     def _from_catalogue(cls, given: Any) -> Any:
         if not isinstance(given, str | int):
             return given
-        if str(given).upper() not in CATALOGUE:
+        if (number := _SUFFIXES.sub("", str(given)[:40].strip().upper())) not in CATALOGUE:
             raise ValueError(unknown("bearing", given, list(CATALOGUE)))
-        return CATALOGUE[str(given).upper()]
+        return CATALOGUE[number]
 
     @model_validator(mode="after")
     def _balls_fit(self) -> Self:
@@ -70,3 +77,8 @@ class Bearing(Settings):
     def bsf(self) -> float:
         """Ball spin frequency. A ball defect strikes both races, so its line is at twice this."""
         return self.pitch_diameter_mm / self.ball_diameter_mm * (1 - self._ratio**2) / 2
+
+    @property
+    def fault_orders(self) -> dict[str, float]:
+        """The order of each of `LINE_NAMES`."""
+        return {"inner": self.bpfi, "outer": self.bpfo, "ball": 2 * self.bsf}

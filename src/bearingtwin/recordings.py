@@ -7,11 +7,12 @@ from typing import Any, Self
 
 from pydantic import ConfigDict
 
-from bearingtwin.bearings import Bearing
+from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.schema import Settings, Several
 
 HEALTHY = "healthy"
+STATES = (HEALTHY, *FAULTS)  # that can be simulated
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def plan_of(rows, header="file,label,bearing_id,sample_rate_hz,series"):
 
 
 def ingest_job(plan, signal):
-    return plan.job("ingest_own", {"rig": signal.parent.name, "name": signal.stem})
+    return plan.job("signals.ingest_own", {"rig": signal.parent.name, "name": signal.stem})
 
 
 def checked(plan):

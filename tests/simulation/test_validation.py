@@ -6,7 +6,8 @@ from scipy.io import loadmat
 from simulation.helpers import Envelope, bench
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.plots.validation import STATES, Trace, validation_figure
+from bearingtwin.plots.validation import Trace, validation_figure
+from bearingtwin.recordings import STATES
 from bearingtwin.simulation.run import simulate
 
 

@@ -72,7 +72,7 @@ def test_training_is_given_no_test_windows(method, uses):
 
 
 def test_the_search_is_given_no_test_windows():
-    job = Plan(CONFIG).job("trial", {"generation": "0", "particle": "0"})
+    job = Plan(CONFIG).job("tune.trial", {"generation": "0", "particle": "0"})
     assert {path.stem.rpartition("_")[2] for path in job.inputs} == {"proposals", "real", "simulated"}
 
 

@@ -8,11 +8,11 @@ from scipy.ndimage import uniform_filter1d
 from scipy.signal.windows import tukey
 from twin.machines import Machine, orders
 
-from bearingtwin.bearings import Bearing
+from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.twin.demodulation import candidate_bands, demodulate, moving_mean
 from bearingtwin.twin.evidence import gather_evidence
-from bearingtwin.twin.families import FAULTS, bearing_with_orders, families, similar_bearing, top_order
+from bearingtwin.twin.families import bearing_with_orders, families, similar_bearing, top_order
 from bearingtwin.twin.spectrum import order_spectrum, taper
 from bearingtwin.twin.tones import find_tones
 from bearingtwin.twin.tracking import at_steady_speed, follow_speed

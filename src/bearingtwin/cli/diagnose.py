@@ -149,8 +149,9 @@ def _diagnosed(request: Request, picture: Path | None, omc: str | None) -> dict[
         "probabilities": {name: round(value, 3) for name, value in result.probabilities.items()},
     }
     if picture and result.spectrum:
-        from bearingtwin.plots.evidence import save_evidence
+        from bearingtwin.plots.evidence import evidence_figure
+        from bearingtwin.plots.figure import save_picture
 
-        save_evidence(picture, request.path.name, result)
+        save_picture(evidence_figure(request.path.name, result), picture)
         row["picture"] = str(picture)
     return row

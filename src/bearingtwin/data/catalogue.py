@@ -11,6 +11,7 @@ from bearingtwin.recordings import Recording
 
 @dataclass(frozen=True)
 class DataSet:
+    credit: str
     url: str  # a template over the catalogue's columns
     bearing: Bearing
     caveat: str | None = None  # must stand beside any result that uses the bearing's geometry
@@ -18,8 +19,13 @@ class DataSet:
 
 _GITHUB = "https://raw.githubusercontent.com"
 DATA_SETS = {
-    "cwru": DataSet("https://engineering.case.edu/sites/default/files/{file}", Bearing.checked("6205")),
+    "cwru": DataSet(
+        "Case Western Reserve University Bearing Data Center",
+        "https://engineering.case.edu/sites/default/files/{file}",
+        Bearing.checked("6205"),
+    ),
     "uestc": DataSet(
+        "Liu et al., doi 10.1109/JSEN.2025.3635217",
         f"{_GITHUB}/ChangLiu2024/UESTC-Bearing-Dataset/782c6ddddcd63e0ef97019dbfeec9887e36bca1e"
         "/Data/{series}/{file}",
         # Only the ratio of the diameters is known, and only it sets the fault orders.
@@ -27,6 +33,7 @@ DATA_SETS = {
         caveat="UESTC's bearing geometry is not published. It was fitted to labelled recordings.",
     ),
     "hit": DataSet(
+        "Wang et al., doi 10.1088/1361-6501/ac7941",
         f"{_GITHUB}/hitwzc/Bearing-datasets/12e46cd1b4a40f396c2bd6e245be5bafe18b1989"
         "/SpectraQuest%20MFS%20dataset/{file}",
         Bearing.checked("6205"),

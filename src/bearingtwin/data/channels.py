@@ -12,7 +12,7 @@ from bearingtwin.data.axes import Clock, find_axes
 from bearingtwin.data.formats.registry import explained, format_of
 from bearingtwin.data.formats.table import MAX_COLUMNS, Table, Unreadable
 from bearingtwin.data.rates import CLOSE, MAX_RATE_HZ, MIN_RATE_HZ, Rate
-from bearingtwin.errors import BearingtwinError
+from bearingtwin.errors import BearingtwinError, UnsettledError
 
 HEAD_ROWS = 2**16  # these tell signals from time columns, and give the rate
 MAX_SAMPLES = 2_000_000_000
@@ -42,10 +42,7 @@ class Channel:
             if stated is None:
                 vague = self.clock and not self.clock.counts and self.clock.unit is None
                 hint = " (its time column has no unit)" if vague else ""
-                raise BearingtwinError(
-                    f"{self.path} does not state its sample rate{hint}. "
-                    "Give it with --rate, or in the sheet's column sample_rate_hz"
-                )
+                raise UnsettledError("rate", f"{self.path} does not state its sample rate{hint}")
             given = stated.hz
         if not MIN_RATE_HZ <= given <= MAX_RATE_HZ:
             raise BearingtwinError(
@@ -103,10 +100,9 @@ def choose(channels: Sequence[Channel], wanted: str | int | None) -> Channel:
     if len(matches) == 1:
         return matches[0]
     shown = [f"{i} ({each.name})" for i, each in enumerate(channels) if not matches or each in matches]
-    raise BearingtwinError(
-        f"{channels[0].path} {problem if matches else f'has no channel {text!r}'}. Name one with --channel, "
-        f"or in the sheet's column channel: {', '.join(shown[:24])}{', ...' * (len(shown) > 24)}"
-    )
+    problem = problem if matches else f"has no channel {text!r}"
+    choices = ", ".join(shown[:24]) + ", ..." * (len(shown) > 24)
+    raise UnsettledError("channel", f"{channels[0].path} {problem}", choices)
 
 
 def _plain(name: str) -> str:

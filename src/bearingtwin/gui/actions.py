@@ -2,7 +2,6 @@
 
 import base64
 import io
-import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from bearingtwin.data.readers import Signal, read_signal
-from bearingtwin.errors import BearingtwinError
+from bearingtwin.errors import BearingtwinError, UnsettledError
 from bearingtwin.gui.form import Upload, sweep_config
 from bearingtwin.plots.overlay import overlay_figure
 from bearingtwin.simulation.compiler import compiled
@@ -22,8 +21,6 @@ from bearingtwin.simulation.run import simulate
 from bearingtwin.twin.diagnosis import diagnose, seconds_analysed
 
 Messages = Iterator[dict[str, Any]]
-# The readers say where a missing setting goes on the command line and in the sheet.
-_ADVICE = r"with --\w+, or in the sheet's column \w+"
 
 
 @dataclass(frozen=True)
@@ -54,9 +51,8 @@ class Actions:
         try:
             recording = read_signal(path, upload.channel, upload.rate, seconds)
         except BearingtwinError as error:
-            message = str(error).replace(str(path), name)
-            field = "rate" if "--rate" in message else "channel" if "--channel" in message else "file"
-            raise BearingtwinError(f"{field}: {re.sub(_ADVICE, 'here', message)}") from None
+            unsettled = isinstance(error, UnsettledError) and f"{error.option}: {error.advising('here')}"
+            raise BearingtwinError((unsettled or f"file: {error}").replace(str(path), name)) from None
         yield from self.simulate(recording)
         yield {
             "stage": "Diagnosing. The first time for a bearing, its twin takes a minute or two",

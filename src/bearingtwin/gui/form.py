@@ -8,6 +8,7 @@ import yaml
 from pydantic import Field
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import STATES
 from bearingtwin.schema import Settings
 from bearingtwin.simulation.parameters import Defect, Simulation
 
@@ -66,7 +67,7 @@ def sweep_config(simulation: Simulation) -> str:
     }
     sweep = {"base": base, "grid": {"rpm": [simulation.rpm], "load_n": [simulation.load_n]}}
     if len(simulation.defects) <= 1:
-        sweep["faults"] = ["healthy", "inner", "outer", "ball"]
+        sweep["faults"] = list(STATES)
     heading = "# Add values to the grid, and name `my_bench` as a rig in a study. See docs/simulator.md.\n"
     return heading + yaml.safe_dump({"version": 1, "simulated_rigs": {"my_bench": sweep}}, sort_keys=False)
 

@@ -1,23 +1,19 @@
 """Marks a bearing's fault frequencies on a spectrum."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from matplotlib.axes import Axes
 
-from bearingtwin.bearings import Bearing
+from bearingtwin.bearings import LINE_NAMES, Bearing
+from bearingtwin.plots.figure import PALETTE
 
-# Okabe and Ito's colours, and a dash pattern each so that colour is never the only cue.
-LINES = {
-    "inner": ("BPFI", "#D55E00", (0, (5, 2))),
-    "outer": ("BPFO", "#009E73", (0, (1, 1.5))),
-    "ball": ("2×BSF", "#CC79A7", (0, (5, 1.5, 1, 1.5))),
-}
+# Each has a dash pattern too, so that colour is never the only cue.
+_LOOKS = {"inner": (PALETTE[1], "--"), "outer": (PALETTE[2], ":"), "ball": (PALETTE[3], "-.")}
 HARMONICS = 3
 
 
 def lines_hz(bearing: Bearing, rpm: float) -> dict[str, float]:
-    orders = {"inner": bearing.bpfi, "outer": bearing.bpfo, "ball": 2 * bearing.bsf}
-    return {fault: order * rpm / 60 for fault, order in orders.items()}
+    return {fault: order * rpm / 60 for fault, order in bearing.fault_orders.items()}
 
 
 def highest_hz(bearing: Bearing, rpm: float) -> float:
@@ -25,9 +21,20 @@ def highest_hz(bearing: Bearing, rpm: float) -> float:
     return (HARMONICS + 0.3) * max(lines_hz(bearing, rpm).values())
 
 
-def mark_lines(axes: Axes, bearing: Bearing, rpm: float, faults: Iterable[str] = LINES) -> None:
-    for fault in faults:
-        name, colour, dashes = LINES[fault]
-        for harmonic in range(1, HARMONICS + 1):
-            hertz, label = harmonic * lines_hz(bearing, rpm)[fault], name if harmonic == 1 else None
-            axes.axvline(hertz, color=colour, linestyle=dashes, linewidth=1.2, label=label)
+def mark_lines(
+    axes: Axes,
+    firsts_hz: Mapping[str, float],
+    harmonics: int = HARMONICS,
+    label: str = "{line}",
+    bold: str = "",
+) -> None:
+    """`label` may hold the `fault`, its `line` and that line's `hertz`. `bold` names a fault to stress."""
+    for fault, first_hz in firsts_hz.items():
+        colour, dashes = _LOOKS[fault]
+        lines = [
+            axes.axvline(
+                number * first_hz, color=colour, linestyle=dashes, linewidth=1.8 if fault == bold else 1.1
+            )
+            for number in range(1, harmonics + 1)
+        ]
+        lines[0].set_label(label.format(fault=fault, line=LINE_NAMES[fault], hertz=first_hz))

@@ -1,12 +1,16 @@
 """The look that figures share, and how they are saved."""
 
+import warnings
 from collections.abc import Iterable
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
+from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import whole_file
 from bearingtwin.plots.settings import Plots
 
@@ -18,6 +22,13 @@ MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
 matplotlib.rcParams.update(
     {"text.parse_math": False, "font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
 )
+# Matplotlib's own font has no Chinese, Japanese or Korean. Such names need one of the others installed.
+matplotlib.rcParams["font.family"] = [
+    "DejaVu Sans",
+    *sorted(
+        {"Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback"} & set(fontManager.get_font_names())
+    ),
+]
 
 
 def new_figure(title: str, simulated: bool, width: float, height: float) -> Figure:
@@ -33,8 +44,15 @@ def class_colours(labels: Iterable[str], style: Plots) -> dict[str, str]:
 
 def save(figure: Figure, path: Path, style: Plots) -> None:
     """Write `path`, a PNG file, and a PDF beside it."""
-    with whole_file(path) as partial:
-        figure.savefig(partial, dpi=style.dpi)
+    save_picture(figure, path, dpi=style.dpi)
     figure.set_layout_engine("none")
-    with whole_file(path.with_suffix(".pdf")) as partial:
-        figure.savefig(partial, metadata={"CreationDate": None})
+    save_picture(figure, path.with_suffix(".pdf"), dpi="figure", metadata={"CreationDate": None})
+
+
+def save_picture(figure: Figure, path: Path, dpi: float | str = 130, **options: Any) -> None:
+    try:
+        with whole_file(path) as partial, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # a name may be in any script
+            figure.savefig(partial, dpi=dpi, **options)
+    except OSError as error:
+        raise BearingtwinError(f"cannot write {path}: {error.strerror}") from None

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from bearingtwin.data.readers import Signal
-from bearingtwin.plots.fault_lines import highest_hz, mark_lines
+from bearingtwin.plots.fault_lines import highest_hz, lines_hz, mark_lines
 from bearingtwin.plots.figure import PALETTE, new_figure
 from bearingtwin.signals.spectra import Floats, amplitude_spectrum, envelope_spectrum
 from bearingtwin.simulation.parameters import Simulation
@@ -30,7 +30,7 @@ def overlay_figure(simulation: Simulation, simulated: Floats, recording: Signal 
         spectrum.plot(hertz, amplitude_spectrum(signal), **look)
         low = hertz <= highest_hz(simulation.bearing, rpm)
         envelope.plot(hertz[low], envelope_spectrum(signal)[low], label=label, **look)
-    mark_lines(envelope, simulation.bearing, rpm)
+    mark_lines(envelope, lines_hz(simulation.bearing, rpm))
     time.set(title="Signal", xlabel="time (s)", ylabel="acceleration (g)", xmargin=0)
     for axes, title in ((spectrum, "Spectrum"), (envelope, "Envelope spectrum")):
         axes.set(title=title, xlabel="frequency (Hz)", ylabel="amplitude (g)", xmargin=0, ylim=(0, None))

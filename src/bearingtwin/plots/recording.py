@@ -6,9 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bearingtwin.data.readers import Signal
-from bearingtwin.errors import BearingtwinError
-from bearingtwin.files import whole_file
-from bearingtwin.plots.figure import PALETTE, new_figure
+from bearingtwin.plots.figure import PALETTE, new_figure, save_picture
 from bearingtwin.signals.spectra import Floats, amplitude_spectrum, envelope_spectrum
 
 POINTS = 3000  # a little more than a line has pixels
@@ -25,11 +23,7 @@ def plot_recording(path: Path, title: str, signal: Signal) -> None:
     _draw(spectrum, amplitude_spectrum(samples), resolution, "Spectrum", "frequency (Hz)")
     lines = envelope_spectrum(samples)[: int(ENVELOPE_HZ / resolution) + 2]
     _draw(envelope, lines, resolution, "Envelope spectrum, of the whole band", "frequency (Hz)")
-    try:
-        with whole_file(path) as partial:
-            figure.savefig(partial, dpi=130)
-    except OSError as error:
-        raise BearingtwinError(f"cannot write {path}: {error.strerror}") from None
+    save_picture(figure, path)
 
 
 def _draw(axes: Axes, values: Floats, step: float, title: str, xlabel: str) -> None:

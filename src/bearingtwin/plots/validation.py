@@ -9,20 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.plots.fault_lines import LINES, highest_hz, mark_lines
+from bearingtwin.plots.fault_lines import highest_hz, lines_hz, mark_lines
 from bearingtwin.plots.figure import new_figure, save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.recordings import Recording
 from bearingtwin.signals.spectra import Floats, envelope_spectrum
 from bearingtwin.tables.signals import SIGNAL, read_samples
 
-STATES = {"healthy": "Healthy", "inner": "Inner race", "outer": "Outer race", "ball": "Ball"}
-
 SHOWN_REVOLUTIONS = 5
 
 
 class Trace(NamedTuple):
-    """One recording, in g, of a bearing in one of `STATES`."""
+    """One recording, in g."""
 
     label: str
     signal: Floats
@@ -32,7 +30,7 @@ class Trace(NamedTuple):
 
 
 def plot_validation(path: Path, sides: Mapping[str, Mapping[Recording, Path]], style: Plots) -> None:
-    """Each named side gives the signal table of one recording of each state, in the order of `STATES`."""
+    """Each named side gives the signal table of one recording of each state, all in one order."""
     traces = {
         name: [
             Trace(
@@ -52,7 +50,7 @@ def plot_validation(path: Path, sides: Mapping[str, Mapping[Recording, Path]], s
 def validation_figure(sides: Mapping[str, Sequence[Trace]]) -> Figure:
     """One row a state: the signal of each side, then their envelope spectra."""
     figure = new_figure("Signal and envelope spectrum of each state", False, 3 + 5.5 * len(sides), 9)
-    grid = figure.subplots(len(STATES), 2 * len(sides), squeeze=False)
+    grid = figure.subplots(len(next(iter(sides.values()))), 2 * len(sides), squeeze=False)
     for row, traces in zip(grid, zip(*sides.values(), strict=True), strict=True):
         # Equal lengths give equal bins, so that the heights of lines and of noise compare.
         seconds = min(len(trace.signal) / trace.sample_rate_hz for trace in traces)
@@ -60,10 +58,10 @@ def validation_figure(sides: Mapping[str, Sequence[Trace]]) -> Figure:
             _draw_signal(row[column], trace)
             _draw_envelope_spectrum(row[len(sides) + column], trace, seconds)
             for axes in row[column :: len(sides)]:
-                axes.set_title(f"{STATES[trace.label]}, {name}, {trace.rpm:.0f} r/min", fontsize=10)
+                axes.set_title(f"{trace.label}, {name}, {trace.rpm:.0f} r/min", fontsize=10)
     title = "Theoretical fault frequencies and their harmonics"
     handles, names = grid[0, -1].get_legend_handles_labels()
-    figure.legend(handles, names, loc="outside lower center", ncols=len(LINES), title=title, frameon=False)
+    figure.legend(handles, names, loc="outside lower center", ncols=len(names), title=title, frameon=False)
     return figure
 
 
@@ -80,6 +78,7 @@ def _draw_envelope_spectrum(axes: Axes, trace: Trace, seconds: float) -> None:
     hertz = np.fft.rfftfreq(len(signal), 1 / trace.sample_rate_hz)
     amplitudes = envelope_spectrum(signal)[hertz <= top_hz]
     axes.plot(hertz[: len(amplitudes)], amplitudes, color="0.15", linewidth=0.7, zorder=3)
-    mark_lines(axes, trace.bearing, trace.rpm, [trace.label] if trace.label in LINES else LINES)
+    lines = lines_hz(trace.bearing, trace.rpm)
+    mark_lines(axes, {trace.label: lines[trace.label]} if trace.label in lines else lines)
     axes.set(xlabel="Frequency (Hz)", ylabel="Envelope amplitude (g)", xlim=(0, top_hz))
     axes.set_ylim(0, 1.3 * amplitudes.max() or 1)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -25,6 +26,11 @@ def mean_sd(mean: float, sd: float = math.nan) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def wide(cells: "pd.Series[str]", rows: "pd.Series[Any]", columns: "pd.Series[Any]") -> pd.DataFrame:
+    """Each cell in its row and column, which keep the order in which they first appear."""
+    return cells.groupby([rows, columns], sort=False).first().unstack(sort=False).fillna("")
 
 
 def write_text(path: Path, *paragraphs: str) -> None:

@@ -11,17 +11,13 @@ from jinja2 import Environment, PackageLoader
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from bearingtwin.data.catalogue import DATA_SETS
 from bearingtwin.files import PACKAGE, slug
 from bearingtwin.reporting.formats import write_text
 from bearingtwin.reporting.provenance import NAME, read_provenance
 from bearingtwin.reporting.results import is_simulated, read_runs
 from bearingtwin.tables.recordings import DATA_CHECK, RECORDINGS
 
-CREDITS = {
-    "cwru": "Case Western Reserve University Bearing Data Center",
-    "uestc": "Liu et al., doi 10.1109/JSEN.2025.3635217",
-    "hit": "Wang et al., doi 10.1088/1361-6501/ac7941",
-}
 # With raw HTML and links off, text in a table can only ever be text.
 _MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
 
@@ -63,7 +59,7 @@ def _study(name: str, folder: Path) -> dict[str, Any]:
         "methods": list(runs["method"].unique()),
         "seeds": sorted(runs["seed"].unique()),
         "findings": DATA_CHECK.read(folder / "data_check.parquet").to_pylist(),
-        "credits": [credit for rig, credit in CREDITS.items() if rig in rigs],
+        "credits": [data.credit for rig, data in DATA_SETS.items() if rig in rigs],
         "provenance": provenance,
         "settings": json.dumps(provenance["settings"], indent=1, ensure_ascii=False),
     }

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from bearingtwin.bearings import Bearing
+from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.schema import Settings
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.library import known_shape
@@ -146,7 +146,7 @@ class Simulation(Settings):
     def label(self) -> str:
         """`healthy`, or where the defects are: `inner`, `outer`, `ball`, or several, as in `inner+ball`."""
         found = {defect.location for defect in self.defects}
-        return "+".join(location for location in ("inner", "outer", "ball") if location in found) or "healthy"
+        return "+".join(fault for fault in FAULTS if fault in found) or "healthy"
 
     @property
     def nominal_rpm(self) -> float:

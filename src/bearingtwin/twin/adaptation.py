@@ -12,12 +12,13 @@ from torch import Tensor
 
 from bearingtwin.seeding import stream
 from bearingtwin.training.classification import cross_entropy
+from bearingtwin.training.device import CPU
 from bearingtwin.training.engine import Fitted, batches, fit
 from bearingtwin.training.methods import ddatn
 from bearingtwin.training.network import Layers, Weights
 from bearingtwin.training.networks.orders import Net
 from bearingtwin.training.step import Step
-from bearingtwin.twin.learning import CPU, Blur, Labelled, log_probabilities
+from bearingtwin.twin.learning import Blur, Labelled, log_probabilities
 from bearingtwin.twin.settings import Adapting
 
 NEIGHBOURS = 12

@@ -8,12 +8,11 @@ from typing import Self
 import numpy as np
 
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.recordings import HEALTHY
+from bearingtwin.recordings import STATES
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.families import FAULTS
 
 OTHER = "other"  # impacts that fit no fault of this bearing at this speed
-CLASSES = (HEALTHY, *FAULTS, OTHER)
+CLASSES = (*STATES, OTHER)
 LAYERS = ("evidence", "hidden", "logits")
 
 

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from scipy import fft
 from threadpoolctl import threadpool_limits
 
-from bearingtwin.bearings import Bearing
+from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.twin.classifier import CLASSES, Classifier
 from bearingtwin.twin.demodulation import Envelopes, candidate_bands, demodulate, standardised
 from bearingtwin.twin.evidence import gather_evidence
-from bearingtwin.twin.families import FAULTS, FEWEST_REVOLUTIONS, families, top_order
+from bearingtwin.twin.families import FEWEST_REVOLUTIONS, top_order
 from bearingtwin.twin.judgement import INCONCLUSIVE, Findings, judge
 from bearingtwin.twin.store import twin_for
 from bearingtwin.twin.tones import find_tones
@@ -100,7 +100,7 @@ def _analysed(
     findings = Findings(bearing, shaft_hz, envelopes, evidence, tones, probabilities)
     verdict, reason = judge(findings)
 
-    orders = {fault: family.order for fault, family in families(bearing).items()}
+    orders = bearing.fault_orders
     found = {verdict: findings.line(verdict).hertz} if verdict in FAULTS else {}
     refined_hz = tones.shaft_hz or (found[verdict] / orders[verdict] if found else shaft_hz)
     spectrum = EnvelopeSpectrum(

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import fft
 
+from bearingtwin.bearings import FAULTS
 from bearingtwin.recordings import HEALTHY
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import Floats
@@ -14,7 +15,7 @@ from bearingtwin.simulation.measurement import measure
 from bearingtwin.simulation.parameters import Measurement
 from bearingtwin.twin.demodulation import candidate_bands, moving_mean
 from bearingtwin.twin.disturbances import buzz, gear, harmonics, knocks, log_uniform, swell, wander
-from bearingtwin.twin.families import FAULTS, REACH, families
+from bearingtwin.twin.families import REACH
 from bearingtwin.twin.runs import Run
 from bearingtwin.twin.tones import MAINS_HZ
 
@@ -128,7 +129,7 @@ def _evened(run: Run, signal: Floats, turns: Floats, random: Generator) -> Float
     """Half the time, as if an axial load, and a sensor that feels all directions, evened the impacts out."""
     if random.random() < 0.5:
         return signal
-    order = families(run.simulation.bearing)[run.simulation.label].order
+    order = run.simulation.bearing.fault_orders[run.simulation.label]
     level = moving_mean(np.gradient(signal) ** 2, round(len(turns) / (turns[-1] * order)))
     evened: Floats = signal * (level / level.mean() + 0.003) ** -random.uniform(0.25, 0.5)
     return evened

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from bearingtwin.bearings import Bearing
 from bearingtwin.errors import BearingtwinError
 
-FAULTS = ("inner", "outer", "ball")
 HARMONICS = 4
 # In fewer, a fault's line cannot be told from the shaft's harmonics beside it.
 FEWEST_REVOLUTIONS = 8
@@ -19,8 +18,7 @@ BALL_DIAMETER_MM = 8.0
 
 
 class Family(NamedTuple):
-    name: str  # of its first line
-    order: float
+    order: float  # of its first line
     sideband: float  # the order at which its impacts can come and go
     reach: float  # the natural logarithm of the largest factor by which it is sought off its order
 
@@ -29,9 +27,8 @@ def families(bearing: Bearing) -> dict[str, Family]:
     """No search goes more than half way from one race's line to the other's."""
     reach = min(REACH, math.log(bearing.bpfi / bearing.bpfo) / 2)
     return {
-        "inner": Family("BPFI", bearing.bpfi, 1, reach),
-        "outer": Family("BPFO", bearing.bpfo, 1, reach),
-        "ball": Family("2×BSF", 2 * bearing.bsf, bearing.ftf, reach),
+        fault: Family(order, bearing.ftf if fault == "ball" else 1, reach)
+        for fault, order in bearing.fault_orders.items()
     }
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bearingtwin.bearings import Bearing
+from bearingtwin.bearings import FAULTS, LINE_NAMES, Bearing
 from bearingtwin.recordings import HEALTHY
 from bearingtwin.twin.classifier import OTHER
 from bearingtwin.twin.demodulation import Envelopes
 from bearingtwin.twin.evidence import Evidence
-from bearingtwin.twin.families import FAULTS, HARMONICS, families, top_order
+from bearingtwin.twin.families import HARMONICS, top_order
 from bearingtwin.twin.spectrum import LINE_WIDTH, order_spectrum
 from bearingtwin.twin.tones import MAINS_HZ, Tones, is_multiple, peak_near
 
@@ -175,6 +175,6 @@ def _faint(findings: Findings, fault: str) -> str:
 def _described(findings: Findings, fault: str) -> str:
     line = findings.line(fault)
     return (
-        f"{families(findings.bearing)[fault].name} at {line.hertz:.1f} Hz stands {line.prominence:.0f} times "
+        f"{LINE_NAMES[fault]} at {line.hertz:.1f} Hz stands {line.prominence:.0f} times "
         f"above the floor, with {line.harmonics} of {HARMONICS} harmonics clear"
     )

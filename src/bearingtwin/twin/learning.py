@@ -8,12 +8,11 @@ from torch import Tensor
 
 from bearingtwin.seeding import stream
 from bearingtwin.training.classification import cross_entropy
+from bearingtwin.training.device import CPU
 from bearingtwin.training.engine import Fitted, batches, fit
 from bearingtwin.training.network import Weights, initial_weights
 from bearingtwin.training.networks.orders import Net
 from bearingtwin.twin.settings import Learning
-
-CPU = torch.device("cpu")
 
 # Standardised inputs, and their classes as one-hot or soft labels.
 Labelled = tuple[Tensor, Tensor]

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.recordings import HEALTHY
+from bearingtwin.recordings import STATES
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.simulation.parameters import Simulation
 from bearingtwin.simulation.run import simulate
 from bearingtwin.simulation.sweep import Sweep
-from bearingtwin.twin.families import FAULTS, similar_bearing
+from bearingtwin.twin.families import similar_bearing
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def twin_simulations(
                 "sample_rate_hz": sample_rate_hz,
                 "measurement": {"sensor_noise_g": 0, "machine_noise_g": 0},
             },
-            "faults": [HEALTHY, *FAULTS],
+            "faults": STATES,
             "samples": samples,
             "ranges": {
                 "rpm": {"log_uniform": rpm},

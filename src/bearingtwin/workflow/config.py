@@ -24,6 +24,10 @@ from bearingtwin.training.settings import Device
 DEFAULTS = WORKFLOW / "config.yaml"
 PRESETS = ("demo", "quick")
 MAX_BYTES = 1_000_000
+# A preset may remove an entry of these that the user's settings have removed already.
+OPTIONAL_ENTRIES = ("cases", "samples_per_class")
+# An entry of this is one distribution, which cannot be merged with another.
+WHOLE_ENTRIES = "ranges"
 
 
 class Studies(Settings):
@@ -92,9 +96,9 @@ def _overlay(under: Mapping[str, Any], over: Mapping[str, Any], section: str = "
     """Mappings merge, `null` removes a key, and anything else replaces. So does a sweep's range."""
     merged = dict(under)
     for key, value in over.items():
-        if value is None and (key in under or section in ("cases", "samples_per_class")):
+        if value is None and (key in under or section in OPTIONAL_ENTRIES):
             merged.pop(key, None)
-        elif isinstance(value, Mapping) and isinstance(under.get(key), Mapping) and section != "ranges":
+        elif isinstance(value, Mapping) and isinstance(under.get(key), Mapping) and section != WHOLE_ENTRIES:
             merged[key] = _overlay(under[key], value, key)
         else:
             merged[key] = value

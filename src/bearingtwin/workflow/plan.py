@@ -11,7 +11,7 @@ from bearingtwin.workflow.report import ReportJobs
 from bearingtwin.workflow.rigs import Rigs
 from bearingtwin.workflow.signals import SignalJobs
 from bearingtwin.workflow.study import StudyJobs
-from bearingtwin.workflow.targets import TARGETS
+from bearingtwin.workflow.targets import STUDIES, TARGETS
 from bearingtwin.workflow.tune import TuneJobs
 from bearingtwin.workflow.twin import TwinJobs
 
@@ -22,52 +22,43 @@ class Plan:
         self._rigs = Rigs(
             config.settings.simulated_rigs, config.settings.recordings, config.settings.rig_twin
         )
-        self._signals = SignalJobs(config.settings, self._rigs)
-        self._reports = ReportJobs(config.settings, self._rigs, self._study)
+        self.signals = SignalJobs(config.settings, self._rigs)
+        self.reports = ReportJobs(config.settings, self._rigs, self._study)
         self._studies: dict[tuple[str, str], StudyJobs] = {}
         self._jobs: dict[tuple[object, ...], Job] = {}
 
     def outputs(self, target: str) -> list[str]:
         """The report's inputs are named too, or one that has been deleted would not be made again."""
-        shown = map(str, self.job("report", {"target": target}).inputs)
+        shown = map(str, self.job("reports.report", {"target": target}).inputs)
         copies = (f"results/{study}/runs.parquet" for study in TARGETS.get(target, {}))
         return [f"results/{target}.html", *shown, *copies]
 
     def job(self, step: str, wildcards: Mapping[str, str]) -> Job:
+        """A study's steps have the wildcards study and scale. Any other is named as `OWNER.STEP`."""
         if (key := (step, *wildcards.items())) not in self._jobs:
-            rest = dict(wildcards)
-            if "study" in rest:
-                jobs: object = self._study(rest.pop("study"), rest.pop("scale"))
-            elif hasattr(TuneJobs, step):
-                jobs = self._tune
-            else:
-                jobs = self._reports if hasattr(ReportJobs, step) else self._signals
-            self._jobs[key] = getattr(jobs, step)(**rest)
+            rest, (owner, _, method) = dict(wildcards), step.rpartition(".")
+            jobs = getattr(self, owner) if owner else self._study(rest.pop("study"), rest.pop("scale"))
+            self._jobs[key] = getattr(jobs, method)(**rest)
         return self._jobs[key]
 
     @cached_property
-    def _tune(self) -> TuneJobs:
+    def tune(self) -> TuneJobs:
         return TuneJobs(self._config.settings, self._study("sim_to_real", "full"))
 
-    @cached_property
-    def _twin(self) -> TwinJobs:
-        return TwinJobs(self._config.settings, self._rigs)
-
     def _study(self, study: str, scale: str) -> StudyJobs:
-        if study == "twin":
-            return self._twin
         if (study, scale) not in self._studies:
             if scale in self._config.misfits:
                 raise BearingtwinError(self._config.misfits[scale])
-            settings = getattr(self._config.scales[scale], study)
             try:
-                design = import_module(f"bearingtwin.studies.{study}.design").design(
-                    settings, self._rigs.recordings
-                )
+                self._studies[study, scale] = self._designed(study, scale)
             except BearingtwinError as error:
                 section = study if scale == "full" else f"{scale}.{study}"
                 raise BearingtwinError(f"config: {section}: {error}") from None
-            self._studies[study, scale] = StudyJobs(
-                study, scale, design, self._config.settings, settings, self._rigs
-            )
         return self._studies[study, scale]
+
+    def _designed(self, study: str, scale: str) -> StudyJobs:
+        if study not in STUDIES:
+            return TwinJobs(self._config.settings, self._rigs)
+        section = getattr(self._config.scales[scale], study)
+        design = import_module(f"bearingtwin.studies.{study}.design").design(section, self._rigs.recordings)
+        return StudyJobs(study, scale, design, self._config.settings, section, self._rigs)

@@ -5,15 +5,13 @@ from pathlib import Path
 
 from bearingtwin.code_hashes import code_hash
 from bearingtwin.files import PACKAGE, sha256
-from bearingtwin.recordings import HEALTHY
+from bearingtwin.recordings import STATES
 from bearingtwin.seeding import digest
 from bearingtwin.workflow.config import Schema
 from bearingtwin.workflow.jobs import Job
 from bearingtwin.workflow.rigs import Rigs, signal_path
 from bearingtwin.workflow.study import StudyJobs
 from bearingtwin.workflow.targets import TARGETS
-
-STATES = (HEALTHY, "inner", "outer", "ball")
 
 
 class ReportJobs:

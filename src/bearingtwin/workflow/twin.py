@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from bearingtwin.code_hashes import code_hash
-from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.library import source_digest
@@ -21,10 +20,7 @@ class TwinJobs(StudyJobs):
     _design: TwinDesign
 
     def __init__(self, settings: Schema, rigs: Rigs) -> None:
-        try:
-            design = twin_design(settings.twin, settings.cross_rig, rigs.recordings)
-        except BearingtwinError as error:
-            raise BearingtwinError(f"config: twin: {error}") from None
+        design = twin_design(settings.twin, settings.cross_rig, rigs.recordings)
         super().__init__("twin", "full", design, settings, settings.twin, rigs)
         self._section["cross_rig"] = settings.cross_rig.model_dump(mode="json")
         self._tables = {name: self._work / "evidence" / f"{slug(name)}.parquet" for name in design.cuts}
@@ -50,7 +46,7 @@ class TwinJobs(StudyJobs):
         del arguments["device"]
         tasks = arguments["tasks"]
         twins = {task: [self._twin_table(each.name) for each in self._design.twins[task]] for task in tasks}
-        arguments |= {"twins": twins, "classes": {task: self._design.classes[task] for task in tasks}}
+        arguments["twins"] = twins
         return Job(
             [*inputs, *dict.fromkeys(path for paths in twins.values() for path in paths)], arguments, versions
         )

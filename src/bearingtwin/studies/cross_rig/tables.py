@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from bearingtwin.evaluation.intervals import Estimate, clustered_interval, holm
-from bearingtwin.reporting.formats import counted, latex, markdown, mean_sd, write_csv, write_text
+from bearingtwin.reporting.formats import counted, latex, markdown, mean_sd, wide, write_csv, write_text
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 
@@ -51,16 +51,15 @@ def _table5(folder: Path, runs: pd.DataFrame) -> None:
     table = table[["task_number", "task", "method", "test_data", *values]].reset_index(drop=True)
     write_csv(folder / "table5.csv", table)
 
-    def wide(cells: "pd.Series[str]") -> pd.DataFrame:
-        keys = [table["task_number"].rename("task"), table["method"]]
-        return cells.groupby(keys, sort=False).first().unstack(sort=False).reset_index()
+    def by_method(cells: "pd.Series[str]") -> pd.DataFrame:
+        return wide(cells, table["task_number"].rename("task"), table["method"]).reset_index()
 
     parts = {
-        "Accuracy in per cent, mean ± sd over seeds": wide(
+        "Accuracy in per cent, mean ± sd over seeds": by_method(
             table["accuracy"].combine(table["accuracy_sd"], mean_sd)
         ),
-        "Training time in seconds": wide(table["train_seconds"].map("{:.2f}".format)),
-        "Test time in milliseconds": wide((1000 * table["test_seconds"]).map("{:.1f}".format)),
+        "Training time in seconds": by_method(table["train_seconds"].map("{:.2f}".format)),
+        "Test time in milliseconds": by_method((1000 * table["test_seconds"]).map("{:.1f}".format)),
     }
     names = tasks[["task_number", "task"]].drop_duplicates().set_axis(["task", "name"], axis=1)
     write_text(

@@ -7,7 +7,15 @@ from typing import Any
 import pandas as pd
 
 from bearingtwin.evaluation.intervals import mean_interval
-from bearingtwin.reporting.formats import counted, markdown, markdown_text, mean_sd, write_csv, write_text
+from bearingtwin.reporting.formats import (
+    counted,
+    markdown,
+    markdown_text,
+    mean_sd,
+    wide,
+    write_csv,
+    write_text,
+)
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.studies.sim_to_real.design import COUNTS
@@ -49,8 +57,7 @@ def _summary(folder: Path, runs: pd.DataFrame) -> None:
             paragraphs.append(f"{markdown_text(str(name))} has no labels.")
             continue
         cells = own["accuracy"].combine(own["accuracy_sd"], mean_sd)
-        keys = [own["row"].rename("trained on"), own["added"]]
-        table = cells.groupby(keys, sort=False).first().unstack(sort=False).sort_index(axis=1).fillna("")
+        table = wide(cells, own["row"].rename("trained on"), own["added"]).sort_index(axis=1)
         majority = mean_sd(own["majority_accuracy"].mean())
         paragraphs += [
             f"{markdown_text(str(name))}, where the majority class scores {majority}:",

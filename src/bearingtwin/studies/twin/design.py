@@ -4,16 +4,16 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from bearingtwin.bearings import Bearing
+from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.recordings import HEALTHY, Recording
+from bearingtwin.recordings import HEALTHY, STATES, Recording
 from bearingtwin.seeding import digest
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.studies.cross_rig import design as cross_rig_design
 from bearingtwin.studies.cross_rig.settings import CrossRig
 from bearingtwin.studies.design import Design, Method, Rigs, Task
 from bearingtwin.studies.twin.settings import Amount, Twin
-from bearingtwin.twin.families import FAULTS, similar_bearing
+from bearingtwin.twin.families import similar_bearing
 
 FIRST_SUITE = "cross_rig"
 TASKS_A_JOB = 72
@@ -45,7 +45,6 @@ class TwinRig:
 
 @dataclass(frozen=True)
 class TwinDesign(Design):
-    classes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each task
     twins: Mapping[str, Sequence[TwinRig]] = field(default_factory=dict)  # of each task's target
 
 
@@ -57,7 +56,7 @@ def design(settings: Twin, cross_rig: CrossRig, rigs: Rigs) -> TwinDesign:
         own = cross_rig.model_copy(update={"classes": suite.classes, "tasks": suite.tasks})
         suites[name] = own, suite.healthy_share
     cuts: dict[str, Cut] = {}
-    tasks, classes, twins = list[Task](), {}, {}
+    tasks, twins = list[Task](), {}
     for name, (section, healthy_share) in suites.items():
         _check_classes(name, section.classes)
         plain = cross_rig_design.design(section, rigs)
@@ -71,8 +70,8 @@ def design(settings: Twin, cross_rig: CrossRig, rigs: Rigs) -> TwinDesign:
             }
             title = task.name if name == FIRST_SUITE else f"{name}-{task.name}"
             facts = {**task.facts, "task_number": len(tasks) + 1, "suite": name}
-            tasks.append(Task(title, f"part{len(tasks) // TASKS_A_JOB + 1}", names, names.pop("test"), facts))
-            classes[title] = section.classes
+            block, test = f"part{len(tasks) // TASKS_A_JOB + 1}", names.pop("test")
+            tasks.append(Task(title, block, names, test, facts, {"classes": section.classes}))
             targets = (
                 _twin_of(each, cross_rig.windows, settings.per_class) for each in chosen["test"].recordings
             )
@@ -88,14 +87,13 @@ def design(settings: Twin, cross_rig: CrossRig, rigs: Rigs) -> TwinDesign:
         methods=[_method(name, settings) for name in settings.methods],
         seeds=cross_rig.seeds,
         drawn=[],
-        classes=classes,
         twins=twins,
     )
 
 
 def _check_classes(suite: str, classes: Sequence[str]) -> None:
     for label in classes:
-        if label not in (HEALTHY, *FAULTS):
+        if label not in STATES:
             raise BearingtwinError(
                 f"the classes of {suite} hold {label!r}, but a twin can only be {HEALTHY} or have "
                 f"a fault at {', '.join(FAULTS)}"

@@ -6,7 +6,7 @@ import pandas as pd
 
 from bearingtwin.data.catalogue import DATA_SETS
 from bearingtwin.recordings import HEALTHY
-from bearingtwin.reporting.formats import counted, markdown, mean_sd, write_csv, write_text
+from bearingtwin.reporting.formats import counted, markdown, mean_sd, wide, write_csv, write_text
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.tables.results import PREDICTIONS
@@ -40,9 +40,8 @@ def write_tables(folder: Path) -> None:
         folder / "summary.md",
         f"## Diagnosis from the twin, tested on {test_data(runs)} data",
         f"Per cent, mean ± sd over each suite's tasks × {counted(runs['seed'].nunique(), 'seed')}. "
-        "False alarms are "
-        "healthy windows that were called faulty. Only twin_source uses a task's source, so for the other "
-        "methods tasks with one target have one result.",
+        "False alarms are healthy windows that were called faulty. Only twin_source uses a task's source, "
+        "so for the other methods tasks with one target have one result.",
         markdown(pd.DataFrame(shown)),
         *caveats,
         *write_notes(folder, runs),
@@ -50,11 +49,9 @@ def write_tables(folder: Path) -> None:
 
     write_csv(folder / "tables" / "tasks.csv", tasks)
     cells = tasks["accuracy"].combine(tasks["accuracy_sd"], mean_sd)
-    wide = (
-        cells.groupby([tasks["task"], tasks["method"]], sort=False).first().unstack(sort=False).reset_index()
-    )
+    table = wide(cells, tasks["task"], tasks["method"]).reset_index()
     title = f"## Accuracy in per cent, mean ± sd over seeds, tested on {test_data(runs)} data"
-    write_text(folder / "tables" / "tasks.md", title, markdown(wide), *caveats)
+    write_text(folder / "tables" / "tasks.md", title, markdown(table), *caveats)
 
 
 def read_windows(folder: Path, runs: pd.DataFrame) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from bearingtwin.bearings import FAULTS
 from bearingtwin.recordings import HEALTHY
 from bearingtwin.segments.settings import Windowing
 from bearingtwin.tables.windows import FEATURES, read_inputs, read_trace
@@ -22,7 +23,6 @@ from bearingtwin.training.networks import linear, orders
 from bearingtwin.training.normalisation import Moments
 from bearingtwin.training.records import save_runs
 from bearingtwin.twin.adaptation import adapt
-from bearingtwin.twin.families import FAULTS
 from bearingtwin.twin.learning import Labelled, learn
 from bearingtwin.twin.settings import Adapting, Learning
 from bearingtwin.twin.windows import SIGNATURE_BANDS

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from bearingtwin.recordings import HEALTHY
+from bearingtwin.recordings import STATES
 from bearingtwin.seeding import stream
 from bearingtwin.studies.twin.design import TwinRig
 from bearingtwin.tables.windows import FEATURES
 from bearingtwin.twin.examples import draw_example
-from bearingtwin.twin.families import FAULTS
 from bearingtwin.twin.runs import run_twin, twin_simulations
 from bearingtwin.twin.windows import window_features
 
@@ -28,7 +27,7 @@ def write_twin(path: Path, twin: TwinRig, omc: str | None) -> None:
         twin_simulations(twin.bearing, twin.rpm, revolutions, rate_hz, twin.amount.simulations), omc
     )
     columns: dict[str, list[Any]] = defaultdict(list)
-    for label in (HEALTHY, *FAULTS):
+    for label in STATES:
         for number in range(twin.amount.recordings):
             example = draw_example(runs, label, stream(0, "twin", label, number))
             windows = example.signal[: count * size].reshape(count, size)
