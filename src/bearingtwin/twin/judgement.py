@@ -1,6 +1,6 @@
 """From the classifier's probabilities to a verdict. A check here can withhold one, but never change it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -48,12 +48,18 @@ class Findings:
     evidence: Evidence
     tones: Tones
     probabilities: dict[str, float]
+    _lines: dict[str, Line] = field(default_factory=dict, init=False)
 
     @property
     def kurtosis(self) -> float:
         return float(self.envelopes.kurtosis.max())
 
     def line(self, fault: str) -> Line:
+        if fault not in self._lines:
+            self._lines[fault] = self._measured(fault)
+        return self._lines[fault]
+
+    def _measured(self, fault: str) -> Line:
         spectrum, order = self.evidence.spectrum, float(self.evidence.combs[fault].order[0])
         bins = spectrum.bins(order * np.arange(1, HARMONICS + 1))
         ratios = spectrum.power[0, bins] / spectrum.floor[0, bins]

@@ -29,7 +29,7 @@ def follow_speed(series: Floats, revolutions: float, top_order: float) -> Floats
     # Lines that stay where they are, such as the mains', must not hold the track still.
     moving = np.maximum(lines - np.median(lines, axis=0), 0)
     shifts = _shifts(moving)
-    aligned = np.stack([np.roll(frame, -round(shift)) for frame, shift in zip(moving, shifts, strict=True)])
+    aligned = np.stack([_shifted(frame, round(shift)) for frame, shift in zip(moving, shifts, strict=True)])
     if _agreement(aligned) < max(AGREEMENT, GAIN + _agreement(moving)):
         return None
     steady = np.median(np.lib.stride_tricks.sliding_window_view(np.pad(shifts, 1, "edge"), 3), axis=1)
@@ -77,12 +77,19 @@ def _shifts(frames: Floats) -> Floats:
     """Each frame is matched to a fading sum of those before it, so that errors do not add up."""
     template, shifts = frames[0], [0]
     jumps = np.arange(-LARGEST_JUMP, LARGEST_JUMP + 1)
+    preference, around = 1 - 0.3 * np.abs(jumps) / LARGEST_JUMP, np.pad(frames[0], LARGEST_JUMP)
     for frame in frames[1:]:
-        around = np.pad(np.roll(frame, -shifts[-1]), LARGEST_JUMP)
-        match = np.correlate(around, template) * (1 - 0.3 * np.abs(jumps) / LARGEST_JUMP)
+        around[LARGEST_JUMP:-LARGEST_JUMP] = _shifted(frame, shifts[-1])
+        match = np.correlate(around, template) * preference
         shifts.append(shifts[-1] + (int(jumps[match.argmax()]) if match.any() else 0))
-        template = 0.8 * template + np.roll(frame, -shifts[-1])
+        template = 0.8 * template + _shifted(frame, shifts[-1])
     return np.array(shifts, float)
+
+
+def _shifted(frame: Floats, steps: int) -> Floats:
+    """`np.roll` by `-steps`, which spends far longer on its arguments than on so few values."""
+    start = steps % len(frame)
+    return np.concatenate((frame[start:], frame[:start]))
 
 
 def _agreement(frames: Floats) -> float:

@@ -71,9 +71,8 @@ class Rigs:
 
     def simulation(self, key: str) -> Simulation:
         for rig in (*self._simulated, *self._twins):
-            with suppress(
-                BearingtwinError
-            ):  # a twin that cannot be laid out is a fault only where it is named
+            # A twin that cannot be laid out is a fault only where it is named.
+            with suppress(BearingtwinError):
                 if key in self._points(rig):
                     return self._points(rig)[key]
         raise BearingtwinError(f"no sweep in simulated_rigs has the simulation {key}")

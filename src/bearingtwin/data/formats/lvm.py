@@ -41,9 +41,8 @@ def _vectors(run: list[Segment], place: str) -> list[Vector]:
         if name == "X_Value":
             times = values
             continue
-        values = values[
-            : np.flatnonzero(np.isfinite(values)).max(initial=-1) + 1
-        ]  # channels differ in length
+        # Channels differ in length.
+        values = values[: np.flatnonzero(np.isfinite(values)).max(initial=-1) + 1]
         rate = _rate(run[0], position - (names[0] == "X_Value"))
         vectors += vectors_of(name, values, rate, place)
         if times is not None:
