@@ -20,7 +20,7 @@ def plot_tsne(path: Path, embedding: Path, style: Plots) -> None:
     *trained, tested = dict.fromkeys(points["domain"])
     markers = dict(zip(trained, MARKERS[:1] + MARKERS[2:], strict=False)) | {tested: MARKERS[1]}
     for domain, marker in markers.items():
-        for label, colour in class_colours(points["label"], style).items():
+        for label, colour in class_colours(np.unique(points["label"]), style).items():
             chosen = (points["domain"] == domain) & (points["label"] == label)
             if not chosen.any():
                 continue
@@ -33,6 +33,7 @@ def plot_tsne(path: Path, embedding: Path, style: Plots) -> None:
                 edgecolors="white" if domain == tested else colour,
                 linewidths=0.3 if domain == tested else 0.7,
                 label=f"{label} ({domain})",
+                zorder=1 + 1 / (points["domain"] == domain).sum(),  # a few samples are not hidden by many
             )
     figure.legend(loc="outside right center", frameon=False)
     save(figure, path, style)

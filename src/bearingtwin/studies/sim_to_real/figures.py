@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow.compute as pc
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotSpec
 
 from bearingtwin.evaluation.intervals import mean_interval
 from bearingtwin.plots.confusion import draw_confusion
@@ -20,6 +22,7 @@ from bearingtwin.tables.results import PREDICTIONS
 
 # A curve's name, its runs, and the column on the horizontal axis.
 Curve = tuple[str, pd.DataFrame, str]
+FAR_ABOVE_MAJORITY = 20  # points
 FIGURES = {
     "a": ("figure9", "Case A: samples of the rig alone", "samples of the rig"),
     "b": ("figure10", "Case B: samples of the twin alone, and noise", "training samples"),
@@ -76,31 +79,43 @@ def _learning_curves(
 ) -> Figure:
     data_sets = runs.groupby("data_set", sort=False)
     figure = new_figure(f"{title}; mean and 95 % interval", is_simulated(runs), 4.5 * len(data_sets) + 2, 3.8)
-    for at, (name, own) in enumerate(data_sets):
-        axes = figure.add_subplot(
-            1, len(data_sets), at + 1, title=str(name), xlabel=xlabel, ylabel="accuracy (%)"
-        )
-        curves = [curve for curve in curves_of(own) if len(curve[1])]
-        sizes = sorted({size for _, points, column in curves for size in points[column]})
-        for (label, points, column), colour, marker in zip(curves, cycle(PALETTE), cycle(MARKERS)):
-            groups = dict(list(points.groupby(column)["accuracy"]))
-            places = [sizes.index(size) for size in groups]
-            line = pd.DataFrame([mean_interval(100 * values) for values in groups.values()])
+    for place, (name, own) in zip(figure.add_gridspec(1, len(data_sets)), data_sets, strict=True):
+        curves = [
+            (label, _intervals(points, column)) for label, points, column in curves_of(own) if len(points)
+        ]
+        sizes = sorted({size for _, line in curves for size in line.index})
+        majority = 100 * own["majority_accuracy"].mean()
+        lowest = min((line["mean"].min() for _, line in curves), default=majority)
+        axes, foot = _axes(figure, place, majority, broken=lowest > majority + FAR_ABOVE_MAJORITY)
+        for (label, line), colour, marker in zip(curves, cycle(PALETTE), cycle(MARKERS)):
+            places = [sizes.index(size) for size in line.index]
             axes.plot(places, line["mean"], color=colour, marker=marker, markersize=4, label=label)
-            axes.fill_between(
-                places,
-                line["low"].clip(lower=0),
-                line["high"].clip(upper=100),
-                color=colour,
-                alpha=0.15,
-                linewidth=0,
-            )
-        axes.axhline(
-            100 * own["majority_accuracy"].mean(), color="grey", linestyle=":", label="majority class"
-        )
-        axes.set_xticks(range(len(sizes)), [str(size) for size in sizes])
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
+            axes.fill_between(places, line["low"], line["high"], color=colour, alpha=0.15, linewidth=0)
+        baseline = foot.axhline(majority, color="grey", linestyle=":", label="majority class")
+        axes.set(title=str(name), ylabel="accuracy (%)")
+        foot.set_xticks(range(len(sizes)), [str(size) for size in sizes])
+        foot.set_xlabel(xlabel)
+    figure.legend(handles=[*axes.lines[: len(curves)], baseline], loc="outside right center", frameon=False)
     return figure
+
+
+def _intervals(runs: pd.DataFrame, column: str) -> pd.DataFrame:
+    """In per cent, for each value of `column`."""
+    groups = dict(list(runs.groupby(column)["accuracy"]))
+    return pd.DataFrame([mean_interval(100 * each) for each in groups.values()], index=[*groups]).clip(0, 100)
+
+
+def _axes(figure: Figure, place: SubplotSpec, majority: float, broken: bool) -> tuple[Axes, Axes]:
+    """For the curves, and for the majority class. On one scale, curves far above it would run together."""
+    if not broken:
+        return (axes := figure.add_subplot(place)), axes
+    top, bottom = place.subgridspec(2, 1, height_ratios=(10, 1))
+    axes = figure.add_subplot(top)
+    foot = figure.add_subplot(bottom, sharex=axes, ylim=(majority - 1, majority + 1))
+    foot.set_yticks([majority], [f"{majority:.1f}"])
+    axes.spines["bottom"].set_visible(False)
+    axes.tick_params(bottom=False, labelbottom=False)
+    return axes, foot
 
 
 def _confusion(folder: Path, shown: Mapping[str, list[str]], simulated: bool) -> Figure:
