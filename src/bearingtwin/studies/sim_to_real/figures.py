@@ -79,14 +79,15 @@ def _learning_curves(
 ) -> Figure:
     data_sets = runs.groupby("data_set", sort=False)
     figure = new_figure(f"{title}; mean and 95 % interval", is_simulated(runs), 4.5 * len(data_sets) + 2, 3.8)
-    for place, (name, own) in zip(figure.add_gridspec(1, len(data_sets)), data_sets, strict=True):
+    grid = figure.add_gridspec(1, len(data_sets))
+    for at, (name, own) in enumerate(data_sets):
         curves = [
             (label, _intervals(points, column)) for label, points, column in curves_of(own) if len(points)
         ]
         sizes = sorted({size for _, line in curves for size in line.index})
         majority = 100 * own["majority_accuracy"].mean()
         lowest = min((line["mean"].min() for _, line in curves), default=majority)
-        axes, foot = _axes(figure, place, majority, broken=lowest > majority + FAR_ABOVE_MAJORITY)
+        axes, foot = _axes(figure, grid[at], majority, broken=lowest > majority + FAR_ABOVE_MAJORITY)
         for (label, line), colour, marker in zip(curves, cycle(PALETTE), cycle(MARKERS)):
             places = [sizes.index(size) for size in line.index]
             axes.plot(places, line["mean"], color=colour, marker=marker, markersize=4, label=label)
@@ -109,9 +110,9 @@ def _axes(figure: Figure, place: SubplotSpec, majority: float, broken: bool) -> 
     """For the curves, and for the majority class. On one scale, curves far above it would run together."""
     if not broken:
         return (axes := figure.add_subplot(place)), axes
-    top, bottom = place.subgridspec(2, 1, height_ratios=(10, 1))
-    axes = figure.add_subplot(top)
-    foot = figure.add_subplot(bottom, sharex=axes, ylim=(majority - 1, majority + 1))
+    rows = place.subgridspec(2, 1, height_ratios=(10, 1))
+    axes = figure.add_subplot(rows[0])
+    foot = figure.add_subplot(rows[1], sharex=axes, ylim=(majority - 1, majority + 1))
     foot.set_yticks([majority], [f"{majority:.1f}"])
     axes.spines["bottom"].set_visible(False)
     axes.tick_params(bottom=False, labelbottom=False)
