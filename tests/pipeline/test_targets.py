@@ -50,7 +50,7 @@ def demo(tmp_path_factory):
 @same_worker
 def test_the_demo_builds_both_studies_and_says_simulated_everywhere(demo):
     results = demo.root / "work" / "results"
-    for study, count in {"cross_rig": 2, "sim_to_real": 4}.items():
+    for study, count in {"cross_rig": 2, "sim_to_real": 6}.items():  # four cases and two controls
         runs = pd.read_parquet(results / study / "runs.parquet")
         assert len(runs) == len(list((results / study).rglob("*.safetensors"))) == count
         assert runs["balanced_accuracy"].max() > 0.6

@@ -16,6 +16,7 @@ from bearingtwin.studies.cross_rig.design import design as cross_rig_design
 from bearingtwin.studies.twin.design import design
 from bearingtwin.training.model import Model
 from bearingtwin.workflow.config import load_config
+from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import Rigs
 from bearingtwin.workflow.twin import TwinJobs
 
@@ -72,9 +73,9 @@ def test_training_reads_no_test_window_and_no_label_of_a_target(settings, method
     ],
 )
 def test_tasks_that_no_twin_can_serve_are_refused(change, words):
-    settings = load_config(overrides={"cross_rig": change}).settings
+    plan = Plan(load_config(overrides={"cross_rig": change}))
     with pytest.raises(BearingtwinError, match=f"config: twin: .*{words}"):
-        TwinJobs(settings, Rigs({}))
+        plan.outputs("twin")
 
 
 def test_a_users_unlabelled_rig_gets_the_right_predictions(tmp_path):
