@@ -62,6 +62,14 @@ def test_adaptation_invents_no_faults_in_a_healthy_plant_and_still_finds_them(tw
     assert min(after[1:]) > 0.75
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_later_fault_that_sounds_like_no_healthy_window_is_named_by_its_evidence(twin, seed):
+    (table, weights), test = twin, windows([0, 200, 200], 3, 3, 2)
+    test[0][:, 3:] *= 10
+    adapted = adapt(NETWORK, weights, table, windows([150, 0, 0], 3, 3, 1)[0], TRAINING, seed)
+    assert min(recall(NETWORK, adapted.weights, test)[1:]) > 0.75
+
+
 def test_anchors_keep_sure_evidence_where_all_windows_sound_alike():
     inputs, labels = windows([80, 15, 15], 14, 0, 0)
     signatures = torch.randn(110, 8, generator=torch.Generator().manual_seed(1))

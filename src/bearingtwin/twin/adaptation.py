@@ -26,6 +26,9 @@ ROUNDS = 8
 # Above one, since the windows of a cluster more often share one class than a mixture.
 PURITY = 2
 LEAST_SHARE = 0.02
+# Without a penalty, the signature's weights fit the noise of a healthy target. A later fault sounds like none
+# of those windows, so its signature would be large enough to outweigh its evidence.
+SIGNATURE_PENALTY = 0.03
 
 
 def anchors(log_evidence: Tensor, signatures: Tensor) -> Tensor:
@@ -80,10 +83,9 @@ def adapt(
         losses = {
             "classification": cross_entropy(layers.logits[:, :size], given[:, :size]),
             "anchors": cross_entropy(layers.logits[:, -size:], given[:, -size:]),
+            "penalty": SIGNATURE_PENALTY * weights["signature"].square().sum((1, 2)),
         }
-        total = (
-            losses["classification"] + losses["anchors"] + training.trade_off * sum(transfer.losses.values())
-        )
+        total = torch.stack([*losses.values()]).sum(0) + training.trade_off * sum(transfer.losses.values())
         return {"total": total, **losses, **transfer.losses, **transfer.records}
 
     start = {**learned, "signature": torch.zeros(network.signature, network.hidden)}
