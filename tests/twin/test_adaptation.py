@@ -70,6 +70,15 @@ def test_a_later_fault_that_sounds_like_no_healthy_window_is_named_by_its_eviden
     assert min(recall(NETWORK, adapted.weights, test)[1:]) > 0.75
 
 
+def test_a_few_stray_windows_teach_nothing_but_a_small_cluster_does(twin):
+    def adapted(*counts):
+        target = torch.cat([windows([60, 0, 0], 5, 3, 1)[0], windows(counts, 9, 3, 2)[0]])
+        return adapt(NETWORK, twin[1], twin[0], target, TRAINING, 0).weights["evidence.weight"]
+
+    torch.testing.assert_close(adapted(0, 3, 2), adapted(0, 0, 0))
+    assert not torch.allclose(adapted(0, 5, 0), adapted(0, 0, 0), atol=0.01)
+
+
 def test_anchors_keep_sure_evidence_where_all_windows_sound_alike():
     inputs, labels = windows([80, 15, 15], 14, 0, 0)
     signatures = torch.randn(110, 8, generator=torch.Generator().manual_seed(1))

@@ -29,6 +29,9 @@ LEAST_SHARE = 0.02
 # Without a penalty, the signature's weights fit the noise of a healthy target. A later fault sounds like none
 # of those windows, so its signature would be large enough to outweigh its evidence.
 SIGNATURE_PENALTY = 0.03
+# Fewer windows of a class are more likely stray knocks than a fault. IDMMD weighs a class whatever its size,
+# and would pull the twin's whole class onto them.
+FEWEST_WINDOWS = 5
 
 
 def anchors(log_evidence: Tensor, signatures: Tensor) -> Tensor:
@@ -63,6 +66,9 @@ def adapt(
     soft = anchors(
         log_probabilities(replace(network, signature=0), learned, target), target[:, -network.signature :]
     )
+    company = soft.argmax(1).bincount()[soft.argmax(1)]
+    kept = company >= company.max().clamp(max=FEWEST_WINDOWS)
+    target, soft = target[kept], soft[kept]
     inputs, labels = torch.cat([twin[0], target]), torch.cat([twin[1], soft])
     size, steps, random = training.batch_size, training.steps, stream(seed, "twin", "adaptation")
     odds = (twin[1] @ (soft.mean(0) / twin[1].sum(0))).double().numpy()
