@@ -76,6 +76,7 @@ dependencies:
       - pycparser==3.12
       - pydantic==2.14.4
       - pydantic_core==2.50.5
+      - Pygments==2.21.1
       - pymoo==0.6.2
       - pyparsing==3.3.4
       - python-calamine==0.12.0
