@@ -24,7 +24,8 @@ def test_each_panel_marks_the_lines_of_its_own_speed():
     for row, order in zip(panels[1:], (5.4152, 3.5848, 4.7135), strict=True):
         for axes, shaft_hz in zip(row[2:], (30, 20), strict=True):
             spectrum, *marks = axes.lines
-            expected = order * shaft_hz * np.arange(1, 4)
+            expected = np.arange(order * shaft_hz, axes.get_xlim()[1], order * shaft_hz)
+            assert len(expected) >= 3
             assert [mark.get_xdata()[0] for mark in marks] == pytest.approx(expected, rel=1e-3)
             assert spectrum.get_xydata()[spectrum.get_ydata().argmax()] == pytest.approx([100, 0.5])
     assert panels[2, 1].get_title() == "outer, rig, 1200 r/min"

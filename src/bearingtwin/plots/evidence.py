@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 from bearingtwin.plots.fault_lines import mark_lines
 from bearingtwin.plots.figure import new_figure
 from bearingtwin.twin.diagnosis import Diagnosis
-from bearingtwin.twin.families import HARMONICS
 
 
 def evidence_figure(name: str, diagnosis: Diagnosis) -> Figure:
@@ -23,7 +22,8 @@ def evidence_figure(name: str, diagnosis: Diagnosis) -> Figure:
         ylim=(0, max(0.4, 1.05 * float(spectrum.depth.max()))),
     )
     axes.set_title(textwrap.fill(diagnosis.reason, 130), fontsize=8)
-    mark_lines(axes, spectrum.lines_hz, HARMONICS, "{fault}: {line} {hertz:.1f} Hz", bold=diagnosis.verdict)
+    label = "{fault}: {line} {hertz:.1f} Hz"
+    mark_lines(axes, spectrum.lines_hz, spectrum.hertz[-1], label, bold=diagnosis.verdict)
     axes.plot(spectrum.hertz, spectrum.depth, color="black", linewidth=0.8)
     figure.legend(loc="outside lower center", ncols=len(spectrum.lines_hz), frameon=False)
     return figure

@@ -9,7 +9,6 @@ from bearingtwin.plots.figure import PALETTE
 
 # Each has a dash pattern too, so that colour is never the only cue.
 _LOOKS = {"inner": (PALETTE[1], "--"), "outer": (PALETTE[2], ":"), "ball": (PALETTE[3], "-.")}
-HARMONICS = 3
 
 
 def lines_hz(bearing: Bearing, rpm: float) -> dict[str, float]:
@@ -17,24 +16,23 @@ def lines_hz(bearing: Bearing, rpm: float) -> dict[str, float]:
 
 
 def highest_hz(bearing: Bearing, rpm: float) -> float:
-    """An axis that ends here shows every marked line."""
-    return (HARMONICS + 0.3) * max(lines_hz(bearing, rpm).values())
+    """An axis that ends here shows three harmonics of every line."""
+    return 3.3 * max(lines_hz(bearing, rpm).values())
 
 
 def mark_lines(
-    axes: Axes,
-    firsts_hz: Mapping[str, float],
-    harmonics: int = HARMONICS,
-    label: str = "{line}",
-    bold: str = "",
+    axes: Axes, firsts_hz: Mapping[str, float], top_hz: float, label: str = "{line}", bold: str = ""
 ) -> None:
-    """`label` may hold the `fault`, its `line` and that line's `hertz`. `bold` names a fault to stress."""
+    """Every harmonic up to `top_hz`, since an unmarked one may be taken for another fault's nearby line.
+
+    `label` may hold the `fault`, its `line` and that line's `hertz`. `bold` names a fault to stress.
+    """
     for fault, first_hz in firsts_hz.items():
         colour, dashes = _LOOKS[fault]
         lines = [
             axes.axvline(
                 number * first_hz, color=colour, linestyle=dashes, linewidth=1.8 if fault == bold else 1.1
             )
-            for number in range(1, harmonics + 1)
+            for number in range(1, max(1, int(top_hz / first_hz)) + 1)
         ]
         lines[0].set_label(label.format(fault=fault, line=LINE_NAMES[fault], hertz=first_hz))

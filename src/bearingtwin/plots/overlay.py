@@ -15,6 +15,7 @@ SHOWN_REVOLUTIONS = 6
 def overlay_figure(simulation: Simulation, simulated: Floats, recording: Signal | None = None) -> Figure:
     """A recording's unit is not known, so it is scaled to the simulation's standard deviation."""
     rpm = simulation.nominal_rpm
+    top_hz = highest_hz(simulation.bearing, rpm)
     figure = new_figure(f"Simulated bearing: {simulation.label}, {rpm:g} r/min", False, 9, 7.5)
     time, spectrum, envelope = figure.subplots(3)
     traces = [("simulated", simulated, simulation.sample_rate_hz, "0.2")]
@@ -28,9 +29,9 @@ def overlay_figure(simulation: Simulation, simulated: Floats, recording: Signal 
         time.plot(np.arange(len(shown)) / rate_hz, shown, **look)
         hertz = np.fft.rfftfreq(len(signal), 1 / rate_hz)
         spectrum.plot(hertz, amplitude_spectrum(signal), **look)
-        low = hertz <= highest_hz(simulation.bearing, rpm)
+        low = hertz <= top_hz
         envelope.plot(hertz[low], envelope_spectrum(signal)[low], label=label, **look)
-    mark_lines(envelope, lines_hz(simulation.bearing, rpm))
+    mark_lines(envelope, lines_hz(simulation.bearing, rpm), top_hz)
     time.set(title="Signal", xlabel="time (s)", ylabel="acceleration (g)", xmargin=0)
     for axes, title in ((spectrum, "Spectrum"), (envelope, "Envelope spectrum")):
         axes.set(title=title, xlabel="frequency (Hz)", ylabel="amplitude (g)", xmargin=0, ylim=(0, None))

@@ -79,6 +79,6 @@ def _draw_envelope_spectrum(axes: Axes, trace: Trace, seconds: float) -> None:
     amplitudes = envelope_spectrum(signal)[hertz <= top_hz]
     axes.plot(hertz[: len(amplitudes)], amplitudes, color="0.15", linewidth=0.7, zorder=3)
     lines = lines_hz(trace.bearing, trace.rpm)
-    mark_lines(axes, {trace.label: lines[trace.label]} if trace.label in lines else lines)
+    mark_lines(axes, {trace.label: lines[trace.label]} if trace.label in lines else lines, top_hz)
     axes.set(xlabel="Frequency (Hz)", ylabel="Envelope amplitude (g)", xlim=(0, top_hz))
     axes.set_ylim(0, 1.3 * amplitudes.max() or 1)
