@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -14,13 +14,14 @@ from torch.optim.adam import adam  # torch.optim.Adam would import the compiler,
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.training.device import without_denormals
 from bearingtwin.training.network import Weights
+from bearingtwin.training.replay import Batch, Values, replayed
 from bearingtwin.training.settings import Training
 
 T = TypeVar("T")
 CURVE_POINTS = 50
 
 # Gives named values for a step, each with a leading axis of lanes. The one named "total" is minimised.
-Objective = Callable[[Weights, int], Mapping[str, Tensor]]
+Objective = Callable[[Weights, Any], Values]
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,16 @@ def batches(rows: NDArray[np.int64], size: int, steps: int, random: np.random.Ge
 
 @without_denormals()
 def fit(
-    initial: Sequence[Weights], objective: Objective, training: Training, device: torch.device
+    initial: Sequence[Weights],
+    objective: Objective,
+    training: Training,
+    device: torch.device,
+    feed: Callable[[int], Batch] | None = None,
 ) -> list[Fitted]:
-    """Train each lane from its `initial` weights, and return the weights after the last step."""
+    """Train each lane from its `initial` weights, and return the weights after the last step.
+
+    The objective gets the step's number, or the tensors that `feed` makes of it. Then a GPU can replay it.
+    """
     started = time.perf_counter()
     shapes = {name: weight.shape for name, weight in initial[0].items()}
     sizes = [shape.numel() for shape in shapes.values()]
@@ -72,9 +80,8 @@ def fit(
         }
 
     first, second, count = torch.zeros_like(flat), torch.zeros_like(flat), flat.new_zeros(())
-    recorded = sorted({round(step) for step in np.linspace(1, training.steps, CURVE_POINTS)})
-    history = []
-    for step in range(training.steps):
+
+    def update(step: int | Batch) -> Values:
         values = objective(weights(), step)
         gradients = list(torch.autograd.grad(values["total"].sum(), flat))
         adam(
@@ -85,6 +92,7 @@ def fit(
             [],
             [count],
             fused=True,
+            capturable=flat.is_cuda,
             amsgrad=False,
             maximize=False,
             weight_decay=0,
@@ -93,8 +101,19 @@ def fit(
             eps=1e-8,
             lr=training.learning_rate,
         )
-        if step + 1 in recorded:
-            history.append({name: value.detach() for name, value in values.items()})
+        return {name: value.detach() for name, value in values.items()}
+
+    steps = range(training.steps)
+    if feed and flat.is_cuda:
+        updates = replayed(update, map(feed, steps), device)
+    else:
+        updates = map(update, map(feed, steps) if feed else steps)
+    recorded = sorted({round(step) for step in np.linspace(1, training.steps, CURVE_POINTS)})
+    history = [
+        {name: value.clone() for name, value in values.items()}
+        for step, values in enumerate(updates, 1)
+        if step in recorded
+    ]
 
     if not flat.isfinite().all():
         raise BearingtwinError("training diverged; lower learning_rate")

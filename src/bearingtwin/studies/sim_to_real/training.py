@@ -17,6 +17,7 @@ from bearingtwin.training.network import Network, Weights, build_network, initia
 from bearingtwin.training.normalisation import Moments
 from bearingtwin.training.pool import Pool
 from bearingtwin.training.records import save_runs
+from bearingtwin.training.replay import Batch
 from bearingtwin.training.settings import Device, LeNetShape, Training
 
 
@@ -76,10 +77,14 @@ def fit_lenet(
     schedule = torch.tensor(batches(rows, size, training.steps, stream(seed, "batches")), device=device)
     dropout = stream(seed, "dropout")
 
-    def objective(weights: Weights, step: int) -> dict[str, Tensor]:
+    def feed(step: int) -> Batch:
         kept = dropout.random((1, size, shape.dense_units), dtype=np.float32) >= shape.drop_rate
-        keep = torch.from_numpy(kept / np.float32(1 - shape.drop_rate)).to(device)
-        layers = network.forward(weights, (standardised,), schedule[step, None], lambda same: same, keep)
-        return {"total": cross_entropy(layers.logits, one_hot[schedule[step, None]])}
+        return schedule[step, None], torch.from_numpy(kept / np.float32(1 - shape.drop_rate))
 
-    return fit([initial_weights(network, stream(seed, "weights"))], objective, training, device)[0], moments
+    def objective(weights: Weights, batch: Batch) -> dict[str, Tensor]:
+        chosen, keep = batch
+        layers = network.forward(weights, (standardised,), chosen, lambda same: same, keep)
+        return {"total": cross_entropy(layers.logits, one_hot[chosen])}
+
+    initial = [initial_weights(network, stream(seed, "weights"))]
+    return fit(initial, objective, training, device, feed)[0], moments
