@@ -17,11 +17,8 @@ def replayed(
 
     `update` must run the same operations on every batch, and never wait for the GPU.
     """
-    held, graph, stream = (
-        tuple(part.to(device, copy=True) for part in next(batches)),
-        torch.cuda.CUDAGraph(),
-        _stream(),
-    )
+    held = tuple(part.to(device, copy=True) for part in next(batches))
+    graph, stream = torch.cuda.CUDAGraph(), _stream()
     stream.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(stream):
         values = update(held)  # also sets up the libraries, which cannot be recorded
