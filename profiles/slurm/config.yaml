@@ -8,12 +8,9 @@ latency-wait: 60
 rerun-incomplete: true
 retries: 2 # each with twice the memory and time
 
-# Single jobs take seconds, so one submission holds many. It runs them `cores` at a time, or one for each GPU.
-cores: 2
-resources:
-  gpu: 1
-set-resource-scopes:
-  gpu: local
+# Single jobs take seconds, so one submission holds many. The SLURM plugin runs them one after another, so a
+# second core would stand idle.
+cores: 1
 groups:
   ingest_own: ingest
   simulate: simulate
@@ -25,8 +22,8 @@ groups:
   trial: trial
 group-components:
   ingest: 20
-  simulate: 100
-  windows: 100
+  simulate: 50
+  windows: 50
   train: 10
   embed: 50
   trial: 10
