@@ -66,8 +66,7 @@ def adapt(
     soft = anchors(
         log_probabilities(replace(network, signature=0), learned, target), target[:, -network.signature :]
     )
-    company = soft.argmax(1).bincount()[soft.argmax(1)]
-    kept = company >= company.max().clamp(max=FEWEST_WINDOWS)
+    kept = _without_strays(soft.argmax(1))
     target, soft = target[kept], soft[kept]
     inputs, labels = torch.cat([twin[0], target]), torch.cat([twin[1], soft])
     size, steps, random = training.batch_size, training.steps, stream(seed, "twin", "adaptation")
@@ -96,3 +95,9 @@ def adapt(
 
     start = {**learned, "signature": torch.zeros(network.signature, network.hidden)}
     return fit([start], objective, training, CPU)[0]
+
+
+def _without_strays(classes: Tensor) -> Tensor:
+    """Which windows have a class with enough others. The largest class always stays, however small."""
+    counts = classes.bincount()
+    return counts[classes] >= min(FEWEST_WINDOWS, int(counts.max()))
