@@ -18,8 +18,8 @@ import numpy as np
 from tabulate import tabulate
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data.catalogue import DATA_SETS, catalogue
 from bearingtwin.data.readers import read_signal
+from bearingtwin.datasets.catalogue import DATA_SETS, catalogue
 from bearingtwin.twin.diagnosis import diagnose
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

@@ -7,6 +7,6 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    from bearingtwin.data.synthetic import write_simulation
+    from bearingtwin.simulation.synthetic import write_simulation
 
     write_simulation(Path(snakemake.output[0]), **snakemake.params.arguments)

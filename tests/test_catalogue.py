@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.io import loadmat, savemat
 
-from bearingtwin.data.catalogue import DATA_SETS, catalogue
 from bearingtwin.data.ingest import ingest
+from bearingtwin.datasets.catalogue import DATA_SETS, catalogue
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.tables.signals import SIGNAL, read_samples
 

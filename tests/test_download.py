@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from bearingtwin.data.catalogue import PublicFile
-from bearingtwin.data.download import content_hash, fetch
+from bearingtwin.datasets.catalogue import PublicFile
+from bearingtwin.datasets.download import content_hash, fetch
 from bearingtwin.errors import BearingtwinError
 
 CONTENT = bytes(range(256)) * 100

@@ -35,7 +35,7 @@ def execute(arguments: argparse.Namespace) -> int:
     from snakemake.cli import args_to_api, parse_args
     from snakemake.exceptions import print_exception
 
-    from bearingtwin.data.download import DATA_VARIABLE
+    from bearingtwin.datasets.download import DATA_VARIABLE
     from bearingtwin.files import WORKFLOW
     from bearingtwin.workflow.config import load_config
 

@@ -1,1 +1,1 @@
-"""Real recordings: the public catalogues, downloads and file readers."""
+"""A user's recordings: the file readers and the sheet."""

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from bearingtwin.data.catalogue import PublicFile
 from bearingtwin.data.channels import choose, list_channels
-from bearingtwin.data.download import fetch
 from bearingtwin.data.hashes import remembered_sha256
 from bearingtwin.data.health import Health, Samples
 from bearingtwin.data.readers import Stream
+from bearingtwin.datasets.catalogue import PublicFile
+from bearingtwin.datasets.download import fetch
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import sha256
 from bearingtwin.tables.signals import write_blocks

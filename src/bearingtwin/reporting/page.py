@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from bearingtwin.data.catalogue import DATA_SETS
+from bearingtwin.datasets.catalogue import DATA_SETS
 from bearingtwin.files import PACKAGE, slug
 from bearingtwin.reporting.formats import write_text
 from bearingtwin.reporting.provenance import NAME, read_provenance

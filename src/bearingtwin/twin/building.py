@@ -5,19 +5,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import torch
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.seeding import stream
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.training.device import use_device
-from bearingtwin.training.networks.orders import Net
 from bearingtwin.twin.classifier import CLASSES, OTHER, Classifier
 from bearingtwin.twin.demodulation import demodulate
 from bearingtwin.twin.evidence import gather_evidence
 from bearingtwin.twin.examples import draw_example, draw_stranger
 from bearingtwin.twin.families import FEWEST_REVOLUTIONS
-from bearingtwin.twin.learning import learn
+from bearingtwin.twin.learning import trained_classifier
 from bearingtwin.twin.runs import Run, run_twin, twin_simulations
 from bearingtwin.twin.settings import Learning
 
@@ -53,7 +50,8 @@ def build_classifier(
 
     with ThreadPoolExecutor(threads) as pool:
         evidence = np.concatenate(list(pool.map(example, range(len(labels)))))
-    classifier = calibrated(_trained(evidence[~held], labels[~held]), evidence[held], labels[held])
+    trained = trained_classifier(evidence[~held], labels[~held], TRAINING, COPIES)
+    classifier = calibrated(trained, evidence[held], labels[held])
     advance(0.05)
     return classifier
 
@@ -83,20 +81,3 @@ def _evidence(runs: Sequence[Run], label: str, number: int, bearing: Bearing) ->
     return gather_evidence(
         demodulate(signal[None], example.sample_rate_hz, example.rpm / 60, bearing), bearing
     ).matrix
-
-
-def _trained(evidence: Floats, labels: np.typing.NDArray[np.int64]) -> Classifier:
-    use_device("cpu")
-    mean, sd = evidence.mean(0), evidence.std(0) + np.float32(1e-3)
-    table = torch.tensor((evidence - mean) / sd), torch.eye(len(CLASSES))[labels]
-    copies = learn(Net(len(CLASSES), evidence.shape[1]), [table], TRAINING, range(COPIES))
-    weights = {name: np.stack([copy.weights[name].numpy() for copy in copies]) for name in copies[0].weights}
-    return Classifier(
-        weights
-        | {
-            "limits": np.quantile(evidence, [0.005, 0.995], axis=0),
-            "mean": mean,
-            "sd": sd,
-            "temperature": np.ones(1),
-        }
-    )

@@ -7,11 +7,13 @@ import torch
 from torch import Tensor
 
 from bearingtwin.seeding import stream
+from bearingtwin.signals.spectra import Floats
 from bearingtwin.training.classification import cross_entropy
-from bearingtwin.training.device import CPU
+from bearingtwin.training.device import CPU, use_device
 from bearingtwin.training.engine import Fitted, batches, fit
 from bearingtwin.training.network import Weights, initial_weights
 from bearingtwin.training.networks.orders import Net
+from bearingtwin.twin.classifier import CLASSES, Classifier
 from bearingtwin.twin.settings import Learning
 
 # Standardised inputs, and their classes as one-hot or soft labels.
@@ -59,3 +61,23 @@ def log_probabilities(network: Net, weights: Weights, inputs: Tensor) -> Tensor:
     lane = {name: weight[None] for name, weight in weights.items()}
     layers = network.forward(lane, (inputs,), torch.arange(len(inputs))[None], lambda same: same)
     return layers.logits[0].log_softmax(-1)
+
+
+def trained_classifier(
+    evidence: Floats, labels: np.typing.NDArray[np.int64], training: Learning, count: int
+) -> Classifier:
+    """`count` copies of the network, each with a seed of its own."""
+    use_device("cpu")
+    mean, sd = evidence.mean(0), evidence.std(0) + np.float32(1e-3)
+    table = torch.tensor((evidence - mean) / sd), torch.eye(len(CLASSES))[labels]
+    copies = learn(Net(len(CLASSES), evidence.shape[1]), [table], training, range(count))
+    weights = {name: np.stack([copy.weights[name].numpy() for copy in copies]) for name in copies[0].weights}
+    return Classifier(
+        weights
+        | {
+            "limits": np.quantile(evidence, [0.005, 0.995], axis=0),
+            "mean": mean,
+            "sd": sd,
+            "temperature": np.ones(1),
+        }
+    )

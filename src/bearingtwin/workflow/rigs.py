@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from bearingtwin.data.catalogue import DATA_SETS, PublicFile, catalogue
 from bearingtwin.data.own_rigs import own_rigs
 from bearingtwin.data.sheet import Row, read_sheet, tidy_name
+from bearingtwin.datasets.catalogue import DATA_SETS, PublicFile, catalogue
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
 from bearingtwin.recordings import Recording

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from bearingtwin.code_hashes import code_hash
-from bearingtwin.data.download import content_hash
 from bearingtwin.data.formats.registry import format_of
 from bearingtwin.data.hashes import remembered_sha256
 from bearingtwin.data.ingest import OwnFile
+from bearingtwin.datasets.download import content_hash
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.library import source_digest
@@ -51,7 +51,7 @@ class SignalJobs:
         return Job(
             [f"work/openmodelica/compiled/{simulation.structure}.txt"],
             {"simulation": simulation, "omc": self._settings.omc},
-            code_hash("bearingtwin.data.synthetic"),
+            code_hash("bearingtwin.simulation.synthetic"),
         )
 
     def noise(self, name: str) -> Job:

@@ -95,7 +95,7 @@ class StudyJobs:
             "segments": code_hash("bearingtwin.segments.cutting", "bearingtwin.data.ingest"),
             **({"features": code_hash("bearingtwin.features.table")} if self._design.spectrum else {}),
             **(
-                {"simulator": code_hash("bearingtwin.data.synthetic"), "modelica": source_digest()}
+                {"simulator": code_hash("bearingtwin.simulation.synthetic"), "modelica": source_digest()}
                 if used
                 else {}
             ),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from bearingtwin.data.catalogue import DATA_SETS
+from bearingtwin.datasets.catalogue import DATA_SETS
 from bearingtwin.recordings import HEALTHY
 from bearingtwin.reporting.formats import counted, markdown, mean_sd, wide, write_csv, write_text
 from bearingtwin.reporting.notes import write_notes

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from bearingtwin.data.catalogue import PublicFile
+from bearingtwin.datasets.catalogue import PublicFile
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import sha256
 
