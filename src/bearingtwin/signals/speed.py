@@ -77,11 +77,13 @@ def _relative(edges: Floats) -> Floats:
 def _without_strays(edges: Floats) -> Floats:
     """A stray pulse splits one interval in two, so the intervals on its two sides add up to one."""
     relative = _relative(edges)
+    # At the ends there is only one side to judge by, so they are cut back to an interval that fits well.
+    (fitting,) = np.nonzero(np.abs(relative - np.rint(relative).clip(min=1)) <= TOLERANCE / 2)
+    if len(fitting):
+        edges, relative = edges[fitting[0] : fitting[-1] + 2], relative[fitting[0] : fitting[-1] + 1]
     misfit = np.pad(np.abs(relative[:-1] + relative[1:] - 1), 2, constant_values=np.inf)
     stray = (misfit[1:-1] < TOLERANCE) & (misfit[1:-1] < misfit[:-2]) & (misfit[1:-1] <= misfit[2:])
-    # The first and the last pulse have an interval on one side only, and little is lost with them.
-    stray[[0, -1]] = (np.abs(relative[[0, -1]] - 1) > TOLERANCE / 4) & ~stray[[1, -2]]
-    return edges[~stray] if np.count_nonzero(~stray) >= 2 else edges
+    return edges[~stray]
 
 
 def _with_missed(edges: Floats) -> Floats:
