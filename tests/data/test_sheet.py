@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data import sheet
+from bearingtwin.data import sheet_layout
 from bearingtwin.data.labels import class_of
-from bearingtwin.data.sheet import Row, read_sheet
+from bearingtwin.data.sheet import BadRow, Row, read_sheet, sheet_entries
 from bearingtwin.errors import BearingtwinError
 
 CELLS = [
@@ -129,12 +129,17 @@ def test_spellings_of_a_label_agree(label, spellings):
         ("file,rpm\n\na,fast", "row 3: rpm: 'fast' is not a number"),
         ("file,rpm\na,0", "row 2: rpm: '0' is not between"),
         ("file,rpm\na,90 rad/s", "the unit 'rad/s'"),
-        ("file,rpm\na,1772,5", "row 2 has more cells than the header"),
+        ("file,rpm\na,1772,5", "row 2: it has more cells than the header"),
         ("file,rpm\n,900", "row 2: file is empty"),
         ("file;rpm;load\na;900;1.500", "could be 1.5 or 1500"),
         ("file,rpm,bearing\na,900,6206", "row 2: unknown bearing '6206'"),
         ("file,rpm,balls\na,900,9", "row 2: ball_diameter_mm: this setting is required"),
         ('rpm,file\n900,"a\n900,b', "is a quote left open"),
+        ('file,rpm,note\na.csv,900,"loud\nb.csv,900,quiet', "row 2: one of its cells holds the next rows"),
+        ("file,rpm,,file,rpm\na,900,,b,900", "in columns 1 and 4"),
+        ("a.csv,900\nfile,rpm\nb.csv,900", "row 1: it lists a.csv, but no header"),
+        ("file,rpm,load\na.csv,900,20\nDatei,load,rpm\nb.csv,20,900", "row 4: it lists b.csv, but no header"),
+        ("note,file,rpm\n# of 3,a.csv,900", "row 2: '# of 3' could start a remark"),
     ],
 )
 def test_a_fault_is_named_with_its_row(tmp_path, content, cause):
@@ -144,6 +149,82 @@ def test_a_fault_is_named_with_its_row(tmp_path, content, cause):
 
 
 def test_a_sheet_past_its_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(sheet, "MAX_ROWS", 1)
+    monkeypatch.setattr(sheet_layout, "MAX_ROWS", 1)
     with pytest.raises(BearingtwinError, match="limit of 1 rows"):
         read(tmp_path, as_text())
+
+
+def tabs(path, **contents):
+    book = openpyxl.Workbook()
+    for name, rows in contents.items():
+        tab = book.create_sheet(name)
+        for row in rows:
+            tab.append(row)
+    book.save(path)
+    return path
+
+
+def test_every_tab_is_read_by_its_own_header(tmp_path):
+    path = tabs(
+        tmp_path / "sheet.xlsx",
+        Notes=[["Measured in May"], ["a.wav", "taken 2 times"], ["bearing", "balls"], [6205, 9]],
+        Pump=[["file", "rpm"], ["a.wav", 900]],
+        Fan=[["The fan"], ["Speed (Hz)", "label", "file"], [25, "IR", "b.wav"]],
+        Others=[["file", "rpm", "rig"], ["c.wav", 600, "mill"]],
+    )
+    rows = read_sheet(path)
+    assert [(row.file, row.rig, row.rpm, row.label) for row in rows] == [
+        ("a.wav", "Pump", 900, None),
+        ("b.wav", "Fan", 1500, "inner"),
+        ("c.wav", "mill", 600, None),
+    ]
+    assert rows[1].origin.endswith("sheet.xlsx, tab Fan, row 3")
+
+
+@pytest.mark.parametrize("header", [["file", "label"], ["Datei", "Drehzahl"], []])
+def test_a_tab_of_recordings_that_cannot_be_read_is_named(tmp_path, header):
+    path = tabs(tmp_path / "sheet.xlsx", Pump=[["file", "rpm"], ["a.wav", 900]], Fan=[header, ["b.wav", 900]])
+    with pytest.raises(BearingtwinError, match=r"tab Fan, row \d: it lists b\.wav"):
+        read_sheet(path)
+
+
+def test_tables_below_each_other_keep_their_own_columns(tmp_path):
+    rows = read(tmp_path, "Pump\nfile,rpm,load\na,900,20\n\nMachine:,Fan 2\nfile,load,rpm\nb,30,600\n")
+    assert [(row.file, row.rpm, row.load) for row in rows] == [("a", 900, 20), ("b", 600, 30)]
+
+
+@pytest.mark.parametrize(
+    ("content", "files"),
+    [
+        ("No.,file,rpm\n# 1,a,900\n#2,b,900\n3,c,900\n# a remark, with a comma", ["a", "b", "c"]),
+        ("rig,file,rpm\n# 1,a.csv,900\npump,b.csv,900\n# pump,c.csv,900", ["a.csv", "b.csv"]),
+        (
+            "file,rpm\n# 1,900\n# there.csv,900\n# 105.mat,900\n#\n# file,load,rpm\nb,900",
+            ["# 1", "# there.csv", "b"],
+        ),
+        ("rpm,file\n# 900,a.csv\n900,b.csv", ["b.csv"]),
+        (  # as 0.2.0's template starts
+            "file,rig,label,rpm,bearing,sample_rate_hz,channel\n"
+            "# file: its path from this sheet's folder. rig: any name. rpm: the shaft's speed.\n"
+            "# data/run1.csv,my_rig,healthy,1500,6205,25600\n"
+            "# data/run2.mat,my_rig,inner,1500,6205,25600,DE\na,my_rig,,900\n",
+            ["a"],
+        ),
+    ],
+)
+def test_a_hash_sign_drops_only_remarks_and_rows_that_were_switched_off(tmp_path, content, files):
+    (tmp_path / "# there.csv").touch()
+    assert [row.file for row in read(tmp_path, content)] == files
+
+
+def test_reading_goes_on_after_a_bad_row(tmp_path):
+    with pytest.raises(BearingtwinError, match=r"row 2: rpm: 'fast'.*\n.*row 4: file is empty"):
+        read(tmp_path, "file,rpm\na,fast\nb,900\n,900")
+    bad, good, _ = sheet_entries(tmp_path / "sheet.csv")
+    assert bad == BadRow(f"{tmp_path / 'sheet.csv'}, row 2", "a", "rpm: 'fast' is not a number")
+    assert (good.file, good.rpm) == ("b", 900)
+
+
+def test_a_row_of_units_belongs_to_the_header(tmp_path):
+    (row,) = read(tmp_path, "file;speed;rate;bearing\n;[Hz];kHz\na;25;12;6.205")
+    assert (row.rpm, row.sample_rate_hz, row.bearing) == (1500, 12000, Bearing.checked(6205))

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 _TITLES = {
@@ -24,6 +25,7 @@ _TITLES = {
     "series": "series",
 }
 _COLUMNS = {title: column for column, titles in _TITLES.items() for title in titles.split()}
+SPEEDS = {"rpm"}  # a table needs one of these columns
 
 
 class Quantity(NamedTuple):
@@ -46,6 +48,7 @@ _TITLE_UNIT = re.compile(r"(.+?)\s*(?:[(\[](.*)[)\]]|[ _/](hz|khz|rpm|r/min|mm|i
 _VALUE = re.compile(r"([+-]?(?:\d[\d.,' ]*|[.,]\d+)(?:e[+-]?\d{1,3})?)\s*([^\d\s.,]\D*)?", re.ASCII)
 
 
+@lru_cache(4096)
 def column_of(title: str) -> tuple[str | None, str]:
     """The column that a title names, if any, and the unit that it gives."""
     title = title[:100].casefold().strip()
