@@ -33,10 +33,14 @@ def write_segments(path: Path, cut: Cut, signals: Sequence[Path]) -> None:
             columns["stop"] += stops
             columns["recording"] += [stretch.recording.id] * count
             columns["file"] += [stretch.file] * count
+            columns["channel"] += [SIGNAL.details(stretch.path).get("channel")] * count
+            columns["rpm"] += [stretch.recording.rpm] * count
+            columns["raw"] += [stretch.recording.id] * count
+            columns["raw_rate_hz"] += [stretch.sample_rate_hz] * count
             columns["label"] += [share.label] * count
             columns["simulated"] += [stretch.recording.simulated] * count
     table = {**columns, "signal": np.concatenate(columns["signal"])}
-    SEGMENTS.write(path, table, side=cut.side, windowing=cut.windowing.model_dump())
+    SEGMENTS.write(path, table, side=cut.side, channels=1, windowing=cut.windowing.model_dump())
 
 
 def _windows(stretch: Stretch, count: int, windowing: Windowing) -> tuple[NDArray[Any], list[int], list[int]]:

@@ -19,7 +19,10 @@ _KEY = b"bearingtwin"
 
 @dataclass(frozen=True)
 class Format:
-    """A kind of table. Further columns may follow those that it names."""
+    """A kind of table. Further columns may follow those that it names.
+
+    A new version may only add columns and details. An earlier file is read with nulls in those columns.
+    """
 
     kind: str
     version: int
@@ -42,9 +45,16 @@ class Format:
         return {_KEY: json.dumps({"kind": self.kind, "version": self.version, **details})}
 
     def read(self, path: Path, columns: Sequence[str] | None = None) -> pa.Table:
-        self.details(path)
+        earlier = self.details(path)["version"] < self.version
         with pq.ParquetFile(path) as file:
-            return file.read(columns, use_threads=False)
+            table, rows = file.read(columns, use_threads=False), file.metadata.num_rows
+        if not earlier:
+            return table
+        found = {name: table[name] for name in table.column_names}
+        names = columns or [*found, *self.columns]
+        return pa.table(
+            {name: found[name] if name in found else pa.nulls(rows, self.columns[name]) for name in names}
+        )
 
     def gather(self, paths: Sequence[Path]) -> pa.Table:
         """The rows of several files, in order."""

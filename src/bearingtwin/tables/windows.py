@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from bearingtwin.errors import BearingtwinError
 from bearingtwin.tables.parquet import Format, footer_of, matrix
 
 # Where a window comes from. `start` and `stop` count the recording's own samples, and `stop` is excluded.
@@ -17,7 +18,19 @@ TRACE = {
     "label": pa.string(),
     "simulated": pa.bool_(),
 }
-SEGMENTS = Format("segments", 1, {**TRACE, "signal": pa.list_(pa.float32())})
+# `signal` holds a window's channels one after the other. The footer's `channels` counts them.
+SEGMENTS = Format(
+    "segments",
+    2,
+    {
+        **TRACE,
+        "signal": pa.list_(pa.float32()),
+        "channel": pa.string(),
+        "rpm": pa.float64(),
+        "raw": pa.string(),
+        "raw_rate_hz": pa.float64(),
+    },
+)
 FEATURES = Format("features", 1, TRACE)  # followed by one column a feature
 
 
@@ -25,10 +38,32 @@ def format_of(path: Path) -> Format:
     return FEATURES if footer_of(path).get("kind") == FEATURES.kind else SEGMENTS
 
 
+def read_windows(path: Path) -> NDArray[np.float32]:
+    """Read the signals of a segments table as (windows, channels, samples), without their labels."""
+    rows = matrix(SEGMENTS.read(path, ["signal"])["signal"])
+    return rows.reshape(len(rows), SEGMENTS.details(path).get("channels", 1), -1)
+
+
+def read_speeds(path: Path) -> NDArray[np.float64]:
+    """Read the shaft's speed in r/min during each window of a segments table.
+
+    It is the window's mean where the speed varies or was measured, and else the recording's nominal speed.
+    A table of version 1 holds no speeds, and gives NaN.
+    """
+    return np.array(SEGMENTS.read(path, ["rpm"])["rpm"].to_pylist(), dtype=np.float64)
+
+
 def read_inputs(path: Path) -> NDArray[np.float32]:
-    """What a network sees of either table, one row a window. It holds nothing of the labels."""
+    """Read a features table, or a segments table of one channel, with one row a window and no labels."""
     if format_of(path) is SEGMENTS:
-        return matrix(SEGMENTS.read(path, ["signal"])["signal"])
+        windows = read_windows(path)
+        if windows.shape[1] > 1:
+            file, channel = SEGMENTS.read(path, ["file", "channel"]).slice(0, 1).to_pylist()[0].values()
+            raise BearingtwinError(
+                f"this study reads one channel a recording, but {file} has {channel}. "
+                "Give each channel a row of its own in the sheet"
+            )
+        return windows[:, 0]
     table = FEATURES.read(path).drop_columns(list(TRACE))
     return np.stack(
         [np.from_dlpack(column.combine_chunks()) for column in table.columns], axis=1, dtype=np.float32
