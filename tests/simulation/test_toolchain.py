@@ -54,3 +54,22 @@ def test_failed_install_is_a_short_error_and_the_next_call_repairs_it(monkeypatc
     assert not outcomes
     captured = capsys.readouterr()
     assert (captured.out, captured.err.count("Installing OpenModelica")) == ("", 2)
+
+
+@pytest.mark.parametrize(
+    ("system", "machine"), [("Linux", "aarch64"), ("Darwin", "arm64"), ("Darwin", "x86_64")]
+)
+def test_platform_that_conda_forge_does_not_serve_is_told_of_the_omc_setting(
+    monkeypatch, tmp_path, system, machine
+):
+    own = openmodelica().omc
+    monkeypatch.setenv("BEARINGTWIN_CACHE", str(tmp_path))
+    monkeypatch.setattr(toolchain.platform, "system", lambda: system)
+    monkeypatch.setattr(toolchain.platform, "machine", lambda: machine)
+    monkeypatch.setattr(toolchain, "_fetch", None)
+    with pytest.raises(
+        BearingtwinError, match=f"(?s)conda-forge has no .* for {system} on {machine}.*omc setting"
+    ):
+        openmodelica()
+    assert not list(tmp_path.iterdir())
+    assert openmodelica(str(own)).version == "1.26.3"

@@ -10,16 +10,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from OMPython import ModelExecutionException, ModelicaSystemError, ModelicaSystemRunner, OMSessionRunner
+from OMPython import ModelicaSystemError, ModelicaSystemRunner, OMSessionRunner
 from scipy.io.matlab import MatReadError, loadmat
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.schema import unknown
 from bearingtwin.simulation.overrides import Overrides
+from bearingtwin.simulation.processes import run_unless_stalled
 
 Trajectories = dict[str, NDArray[np.float64]]
 
-# Generous: a run that is this slow has stalled.
+# Generous: a run that computes for this long has stalled.
 TIMEOUT_S, TIMEOUT_S_PER_STEP = 60, 1e-4
 
 # The executable's libraries would start a spinning thread for each core, and use none of them.
@@ -49,9 +50,7 @@ def execute(
     flags: Mapping[str, str | None] = {},
 ) -> Trajectories:
     """The values of `variables` at times 0, `step_s`, ... `steps` × `step_s`."""
-    session = OMSessionRunner(
-        version=version, timeout=TIMEOUT_S + TIMEOUT_S_PER_STEP * steps, cmd_prefix=ONE_CORE
-    )
+    session = OMSessionRunner(version=version, cmd_prefix=ONE_CORE)
     model = _Runner(work_directory=executable.parent, session=session)
     try:
         model.setup(executable.name, variable_filter="|".join(map(re.escape, variables)))
@@ -62,10 +61,14 @@ def execute(
     with tempfile.TemporaryDirectory(prefix="bearingtwin-") as scratch:
         result = Path(scratch) / "result.mat"
         command = model.simulate_cmd(session.omcpath(result), dict(flags)).definition()
+        # OMPython's own way to run it has a limit by the clock, which a pause would use up.
+        limit_s = TIMEOUT_S + TIMEOUT_S_PER_STEP * steps
         try:
-            command.run()
-        except ModelExecutionException as error:
-            raise SolverError(_reason(error)) from None
+            ended = run_unless_stalled(command.get_cmd(), limit_s, command.cmd_cwd_local)
+        except subprocess.TimeoutExpired:
+            raise SolverError(f"it stalled, and was ended after {limit_s:.0f} s") from None
+        if ended.returncode or ended.stderr.strip():
+            raise SolverError(_reason(ended))
         return _on_grid(read_result(result, ["time", *variables]), step_s, steps)
 
 
@@ -80,19 +83,14 @@ def _set_parameters(model: Any, parameters: Overrides) -> None:
     model.setParameters(**{name: str(value) for name, value in parameters.items()})
 
 
-def _reason(error: Exception) -> str:
-    """OMPython's message leaves out the solver's output, which the error's cause still holds."""
-    cause = error.__cause__
-    if isinstance(cause, subprocess.TimeoutExpired):
-        return f"it was still running after {cause.timeout:.0f} s"
-    if not isinstance(cause, subprocess.CalledProcessError):
-        return str(error)[-300:]
-    if violated := re.search(r'--> "(.*)"', cause.stdout):
+def _reason(ended: subprocess.CompletedProcess[str]) -> str:
+    """Why the executable failed, in its own words."""
+    if violated := re.search(r'--> "(.*)"', ended.stdout):
         return violated[1]
     # Each line is "stream | level | text". Notes on deprecation and places in the source tell users nothing.
-    texts = [line.rpartition("|")[2].strip() for line in cause.stdout.partition("LOG_ASSERT")[2].splitlines()]
-    reasons = [text for text in (*texts, cause.stderr.strip()) if text and not text.startswith("[")]
-    return reasons[0][:300] if reasons else f"it ended with status {cause.returncode}"
+    texts = [line.rpartition("|")[2].strip() for line in ended.stdout.partition("LOG_ASSERT")[2].splitlines()]
+    reasons = [text for text in (*texts, ended.stderr.strip()) if text and not text.startswith("[")]
+    return reasons[0][:300] if reasons else f"it ended with status {ended.returncode}"
 
 
 def read_result(path: Path, variables: Sequence[str]) -> Trajectories:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.simulation.cache import built_once, cache_root
+from bearingtwin.simulation.processes import run_unless_stalled
 
 VERSION = "1.26.3"
 
@@ -35,6 +36,11 @@ def openmodelica(omc: str | None = None) -> Toolchain:
     """The compiler that `omc` names, as a path or a command, or else our own."""
     if omc is not None:
         return _users_own(omc)
+    if (system := (platform.system(), platform.machine())) != ("Linux", "x86_64"):
+        raise BearingtwinError(
+            f"conda-forge has no OpenModelica (omcompiler) for {' on '.join(system)}.\n"
+            "Install it yourself, and name its compiler with the omc setting or the --omc option."
+        )
     prefix = built_once(cache_root() / f"openmodelica-{VERSION}-{platform.machine()}", _install, "bin/omc")
     return Toolchain(prefix / "bin" / "omc", VERSION)
 
@@ -44,15 +50,13 @@ def _users_own(omc: str) -> Toolchain:
     if found is None:
         raise BearingtwinError(f"omc: {omc!r} is no program; leave it unset to have OpenModelica installed")
     try:
-        answer = subprocess.run(
-            [found, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=30, check=False
-        )
+        answer = run_unless_stalled([found, "--version"], 30)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise BearingtwinError(f"omc: cannot run {found}: {error}") from None
-    version = re.match(rb"(?:OpenModelica|OMCompiler)?\s*v?(\d+\.\d+\.\d+)", answer.stdout)
+    version = re.match(r"(?:OpenModelica|OMCompiler)?\s*v?(\d+\.\d+\.\d+)", answer.stdout)
     if answer.returncode or version is None:
         raise BearingtwinError(f"omc: {found} --version does not answer as OpenModelica does")
-    return Toolchain(Path(found).resolve(), version[1].decode())
+    return Toolchain(Path(found).resolve(), version[1])
 
 
 def _install(prefix: Path) -> None:
