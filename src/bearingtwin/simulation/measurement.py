@@ -1,4 +1,4 @@
-"""The one seeded measurement stage: sensor path, noise and gain. It knows nothing of the defects."""
+"""The bearing's path to the sensor, the broadband noise, the filters and the gain."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,34 +41,44 @@ def measure(
         else 0
     )
     spectrum = fft.rfft(measurement.transmission * vibration_g + tones, length)
-    hump = _lowpass(hertz / dynamics.resonance_hz, MACHINE_DAMPING_RATIO)
+    hump = second_order(hertz / dynamics.resonance_hz, MACHINE_DAMPING_RATIO)
     level_g = measurement.machine_noise_g / np.sqrt(np.mean(np.abs(hump) ** 2))
     spectrum += level_g * hump * fft.rfft(random("machine").standard_normal(length))
-    spectrum *= _sensor_path(hertz, measurement, random("path"))
+    spectrum *= filters(hertz, measurement) * _ripple(hertz, measurement.path_ripple_db, random("path"))
     sensed = fft.irfft(spectrum, length)[:samples]
-    recorded: Floats = sensed + measurement.sensor_noise_g * random("sensor").standard_normal(samples)
+    recorded: Floats = sensed + sensor_noise(samples, measurement, seed, channel)
     return measurement.gain * recorded
 
 
-def _lowpass(ratio: Floats, damping_ratio: float = 0.5**0.5) -> Response:
+def second_order(ratio: Floats, damping_ratio: float = 0.5**0.5) -> Response:
     """A second-order lag at frequencies given as multiples of its own."""
     return np.asarray(1 / (1 - ratio**2 + 2j * damping_ratio * ratio), np.complex128)
 
 
-def _sensor_path(hertz: Floats, measurement: Measurement, random: np.random.Generator) -> Response:
+def sensor_noise(samples: int, measurement: Measurement, seed: int, channel: str) -> Floats:
+    """The white noise of one channel, in g."""
+    return measurement.sensor_noise_g * stream(seed, channel, "sensor").standard_normal(samples)
+
+
+def filters(hertz: Floats, measurement: Measurement) -> Response:
+    """The response of the high-pass and the low-pass filter."""
     response: Response = np.ones(len(hertz), np.complex128)
     if measurement.highpass_hz:
         ratio = hertz / measurement.highpass_hz
-        response *= _lowpass(ratio) * -(ratio**2)
+        response *= second_order(ratio) * -(ratio**2)
     if measurement.lowpass_hz:
-        response *= _lowpass(hertz / measurement.lowpass_hz)
-    if measurement.path_ripple_db:
-        # The exponential of a sum of delays is causal and of minimum phase, as a structure's response is.
-        weights = random.standard_normal(RIPPLE_ECHOES)
-        weights *= measurement.path_ripple_db * np.log(10) / 20 / np.sqrt(weights @ weights / 2)
-        delay = np.exp(-2j * np.pi * hertz * RIPPLE_DELAY_S / RIPPLE_ECHOES * random.uniform(0.5, 1))
-        response *= np.exp(delay * np.polyval(weights, delay))
+        response *= second_order(hertz / measurement.lowpass_hz)
     return response
+
+
+def _ripple(hertz: Floats, ripple_db: float, random: np.random.Generator) -> Response | float:
+    """The exponential of a sum of delays is causal and of minimum phase, as a structure's response is."""
+    if not ripple_db:
+        return 1.0
+    weights = random.standard_normal(RIPPLE_ECHOES)
+    weights *= ripple_db * np.log(10) / 20 / np.sqrt(weights @ weights / 2)
+    delay = np.exp(-2j * np.pi * hertz * RIPPLE_DELAY_S / RIPPLE_ECHOES * random.uniform(0.5, 1))
+    return np.asarray(np.exp(delay * np.polyval(weights, delay)))
 
 
 def _shaft_tones(shaft_rad: Floats, random: np.random.Generator) -> Floats:

@@ -1,0 +1,80 @@
+"""What is not known of a real machine, as ranges to draw from. Every simulated twin takes its ranges here.
+
+Each range is written as in a sweep's `ranges`. docs/machine.md says which data shaped them.
+"""
+
+from typing import Any, NamedTuple
+
+from bearingtwin.simulation.machine.settings import Kind
+
+Spread = dict[str, Any]
+Ranges = dict[str, Spread]
+
+
+class Part(NamedTuple):
+    """A part of the machine: the share of machines that have it, and the ranges of its settings."""
+
+    share: float
+    ranges: Ranges
+
+
+def uniform(low: float, high: float) -> Spread:
+    """Every value between the limits is as likely."""
+    return {"uniform": [low, high]}
+
+
+def log_uniform(low: float, high: float) -> Spread:
+    """Every order of magnitude between the limits is as likely."""
+    return {"log_uniform": [low, high]}
+
+
+def choice(*values: object) -> Spread:
+    """Each of the values is as likely. One that is listed twice is twice as likely."""
+    return {"choice": list(values)}
+
+
+def machine_ranges(kind: Kind, sample_rate_hz: float) -> dict[str, Part]:
+    """Return the ranges of the machine around the bearing, and of a sensor that records at this rate.
+
+    Levels suit the default noise of about 0.06 g. In a `loud` machine, other parts' impacts are often
+    stronger than a bearing fault's. In a `quiet` one they stay below the noise, and the sensor hides little.
+    """
+    loud = kind == "loud"
+    path = {"resonance_hz": log_uniform(600, 12_000), "damping_ratio": log_uniform(0.03, 0.3)}
+    tones = path | {"level_g": log_uniform(0.015, 1.0 if loud else 0.5)}
+    impacts = path | {"level_g": log_uniform(0.02, 2.0) if loud else log_uniform(0.009, 0.025)}
+    harmonics = {"harmonics": choice(5, 8, 12, 20, 35, 60, 100, 150), "falloff": uniform(0.2, 1.5)}
+    lowest_mounting_hz = 2000 if loud else max(2000, 0.4 * sample_rate_hz)
+    return {
+        "gear": Part(0.4, tones | {"teeth": choice(*range(11, 70)), "modulation": uniform(0, 0.5)}),
+        "vanes": Part(0.25, tones | {"count": choice(*range(1, 13)), "swell": uniform(0, 0.7)}),
+        "coupling": Part(0.3, tones | harmonics | {"swell": uniform(0, 0.2)}),
+        "looseness": Part(0.25 if loud else 0, impacts | {"per_turn": choice(1, 1, 1, 2, 0.5)}),
+        "second_bearing": Part(
+            0.3,
+            impacts
+            | {"order": log_uniform(1, 15), "jitter": uniform(0, 0.02)}
+            | {"modulation": choice(0, 0, 0.5, 0.9), "swell": uniform(0, 0.3)},
+        ),
+        "hum": Part(0.3, tones | harmonics | {"even": choice(0.1, 1), "swell": uniform(0, 0.3)}),
+        "mains_pulses": Part(0.2, impacts | {"per_cycle": choice(2, 2, 6)}),
+        "inverter": Part(
+            0.2,
+            tones
+            | {"switching_hz": log_uniform(2000, 16_000), "poles": choice(2, 4, 4, 6)}
+            | {"modulation": uniform(0, 0.8)},
+        ),
+        "knocks": Part(0.25 if loud else 0, impacts | {"rate_hz": log_uniform(2, 150)}),
+        "sensor": Part(
+            1,
+            {
+                "mounting_hz": log_uniform(lowest_mounting_hz, max(lowest_mounting_hz, 50_000)),
+                "mounting_damping_ratio": log_uniform(0.05, 0.3),
+                "bandwidth_hz": log_uniform((0.25 if loud else 0.45) * sample_rate_hz, 2 * sample_rate_hz),
+                "anti_aliasing": choice(*[True] * (3 if loud else 7), False),
+                "noise_ug_per_sqrt_hz": log_uniform(5, 400 if loud else 100),
+                "range_g": choice(4, 8, 16, 16, 50, 50),
+                "bits": choice(12, 16, 16, 24),
+            },
+        ),
+    }
