@@ -11,7 +11,6 @@ include: "rules/simulation.smk"
 include: "rules/segments.smk"
 include: "rules/training.smk"
 include: "rules/results.smk"
-include: "rules/twin.smk"
 include: "rules/tune.smk"
 include: "rules/report.smk"
 
@@ -20,53 +19,53 @@ rule demo:
     """Both studies, small, on simulated rigs alone."""
     default_target: True
     input:
-        outputs("demo"),
+        files_of("demo"),
 
 
 rule quick:
     """Both studies, small, on real recordings."""
     input:
-        outputs("quick"),
+        files_of("quick"),
 
 
 rule cross_rig:
     """The DDATN paper in full."""
     input:
-        outputs("cross_rig"),
+        files_of("cross_rig"),
 
 
 rule sim_to_real:
     """The Modelica paper in full."""
     input:
-        outputs("sim_to_real"),
+        files_of("sim_to_real"),
 
 
 rule paper:
     """Both papers in full."""
     input:
-        outputs("paper"),
+        files_of("paper"),
 
 
 rule twin:
     """Our own method: diagnose an unlabelled rig from its simulated twin, with ablations."""
     input:
-        outputs("twin"),
+        files_of("twin"),
 
 
 rule validate:
     """Simulated signals beside measured ones."""
     input:
-        outputs("validate"),
+        files_of("validate"),
 
 
 rule tune:
     """Particle swarm search over the LeNet's hyperparameters."""
     input:
-        outputs("tune"),
+        files_of("tune"),
 
 
 onstart:
-    drop_default_rate_limit()
+    prepare_run()
 
 
 onsuccess:

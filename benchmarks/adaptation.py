@@ -24,7 +24,7 @@ from racing import (
 from torch import nn
 
 from bearingtwin.studies.cross_rig.design import design
-from bearingtwin.studies.cross_rig.training import train
+from bearingtwin.studies.cross_rig.training import train_cross_rig as train
 from bearingtwin.tables.windows import read_inputs
 
 CLASSES, TRAINING = SETTINGS.cross_rig.classes, SETTINGS.cross_rig.training

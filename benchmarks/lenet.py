@@ -23,7 +23,7 @@ from torch import nn
 
 from bearingtwin.features.table import write_features
 from bearingtwin.studies.sim_to_real.design import design
-from bearingtwin.studies.sim_to_real.training import train
+from bearingtwin.studies.sim_to_real.training import train_sim_to_real as train
 from bearingtwin.tables.windows import read_inputs
 
 STUDY, SAMPLES = SETTINGS.sim_to_real, 150

@@ -9,10 +9,9 @@ rule ingest:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("signals.ingest"),
-        versions=versions("signals.ingest"),
-    script:
-        "../scripts/ingest.py"
+        job=job_of(signals.ingest),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule ingest_own:
@@ -28,16 +27,15 @@ rule ingest_own:
         mem_mb=growing(2000),
         runtime=growing(30),
     params:
-        arguments=arguments("signals.ingest_own"),
-        versions=versions("signals.ingest_own"),
-    script:
-        "../scripts/ingest_own.py"
+        job=job_of(signals.ingest_own),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule data_check:
     """Find what is wrong with each measured recording of a study."""
     input:
-        inputs("data_check"),
+        inputs_of(signals.data_check),
     output:
         f"{RESULTS}/data_check.parquet",
     log:
@@ -47,10 +45,9 @@ rule data_check:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("data_check"),
-        versions=versions("data_check"),
-    script:
-        "../scripts/data_check.py"
+        job=job_of(signals.data_check),
+    run:
+        execute(params.job, log, conda_env)
 
 
 # The segments do not wait for this rule, or one changed file would rerun every job. Nor may an ancient() input
@@ -58,7 +55,7 @@ rule data_check:
 rule data_gate:
     """Stop the run if the data check found a fault."""
     input:
-        f"{RESULTS}/data_check.parquet",
+        inputs_of(signals.data_gate),
     output:
         f"{WORK}/data_is_sound",
     log:
@@ -67,8 +64,10 @@ rule data_gate:
     localrule: True
     conda:
         ENVIRONMENT
-    script:
-        "../scripts/data_gate.py"
+    params:
+        job=job_of(signals.data_gate),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule noise:
@@ -81,16 +80,15 @@ rule noise:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("signals.noise"),
-        versions=versions("signals.noise"),
-    script:
-        "../scripts/noise.py"
+        job=job_of(signals.noise),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule recordings:
     """List the recordings behind a result, with the hash of each file."""
     input:
-        inputs("recordings"),
+        inputs_of(signals.recordings_table),
     output:
         f"{RESULTS}/recordings.parquet",
     log:
@@ -99,7 +97,6 @@ rule recordings:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("recordings"),
-        versions=versions("recordings"),
-    script:
-        "../scripts/recordings.py"
+        job=job_of(signals.recordings_table),
+    run:
+        execute(params.job, log, conda_env)

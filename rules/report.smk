@@ -1,7 +1,7 @@
 rule validation:
     """The Modelica paper's Figure 5, with or without measured recordings."""
     input:
-        inputs("reports.validation"),
+        inputs_of(reports.validation),
     output:
         report("results/validation/{figure}.png", caption="captions/validation.rst", category="simulator"),
         "results/validation/{figure}.pdf",
@@ -13,16 +13,15 @@ rule validation:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("reports.validation"),
-        versions=versions("reports.validation"),
-    script:
-        "../scripts/validation.py"
+        job=job_of(reports.validation),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule report_page:
     """One self-contained page with all that a target found."""
     input:
-        inputs("reports.report"),
+        inputs_of(reports.report_page),
     output:
         "results/{target}.html",
     log:
@@ -33,7 +32,6 @@ rule report_page:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("reports.report"),
-        versions=versions("reports.report"),
-    script:
-        "../scripts/report.py"
+        job=job_of(reports.report_page),
+    run:
+        execute(params.job, log, conda_env)

@@ -1,28 +1,27 @@
 rule collect:
-    """Join the scores of all jobs."""
+    """Join the scores of all jobs, and put their models among the results."""
     input:
-        inputs("collect"),
-        f"{WORK}/data_is_sound",
+        inputs_of(results.collect),
     output:
         runs=f"{RESULTS}/runs.parquet",
         predictions=f"{RESULTS}/predictions.parquet",
         curves=f"{RESULTS}/curves.parquet",
+        models=f"{RESULTS}/models/{RECEIPT}",
     log:
         f"{LOGS}/collect.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("collect"),
-        versions=versions("collect"),
-    script:
-        "../scripts/collect.py"
+        job=job_of(results.collect),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule latest:
     """Copy the runs of the scale that was asked for last to the study's own folder."""
     input:
-        latest_runs,
+        inputs_of(latest_scale),
     output:
         "results/{study}/runs.parquet",
     log:
@@ -30,14 +29,16 @@ rule latest:
     localrule: True
     conda:
         ENVIRONMENT
-    script:
-        "../scripts/latest.py"
+    params:
+        job=job_of(latest_scale),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule tables:
     """A study's summary and other tables."""
     input:
-        inputs("tables"),
+        inputs_of(results.tables),
     output:
         f"{RESULTS}/summary.md",
         report(
@@ -46,47 +47,47 @@ rule tables:
             category="{study}",
             subcategory="{scale}",
         ),
-        directory(f"{RESULTS}/tables"),
+        directory(f"{WORK}/tables"),
+        f"{RESULTS}/tables/{RECEIPT}",
     log:
         f"{LOGS}/tables.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("tables"),
-        versions=versions("tables"),
-    script:
-        "../scripts/tables.py"
+        job=job_of(results.tables),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule figures:
     """A study's figures."""
     input:
-        inputs("figures"),
+        inputs_of(results.figures),
     output:
         report(
-            directory(f"{RESULTS}/figures"),
+            directory(f"{WORK}/figures"),
             patterns=["{name}.png"],
             caption="captions/figure.rst",
             category="{study}",
             subcategory="{scale}",
         ),
+        f"{RESULTS}/figures/{RECEIPT}",
     log:
         f"{LOGS}/figures.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("figures"),
-        versions=versions("figures"),
-    script:
-        "../scripts/figures.py"
+        job=job_of(results.figures),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule embed:
     """Map a run's features to two dimensions."""
     input:
-        inputs("embed"),
+        inputs_of(results.embed),
     output:
         f"{WORK}/embeddings/{{task}}/{{method}}_seed_{{seed}}.parquet",
     log:
@@ -97,16 +98,15 @@ rule embed:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        arguments=arguments("embed"),
-        versions=versions("embed"),
-    script:
-        "../scripts/embed.py"
+        job=job_of(results.embed),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule tsne:
     """Draw an embedding: colour is the class, and marker the domain."""
     input:
-        inputs("tsne"),
+        inputs_of(results.tsne),
     output:
         report(
             f"{RESULTS}/tsne/{{task}}/{{method}}_seed_{{seed}}.png",
@@ -122,16 +122,15 @@ rule tsne:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("tsne"),
-        versions=versions("tsne"),
-    script:
-        "../scripts/tsne.py"
+        job=job_of(results.tsne),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule provenance:
     """Record the settings, inputs, code and software behind a result."""
     input:
-        inputs("provenance"),
+        inputs_of(results.provenance),
     output:
         f"{RESULTS}/provenance.json",
     log:
@@ -140,7 +139,6 @@ rule provenance:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("provenance"),
-        versions=versions("provenance"),
-    script:
-        "../scripts/provenance.py"
+        job=job_of(results.provenance),
+    run:
+        execute(params.job, log, conda_env)

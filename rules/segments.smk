@@ -1,7 +1,7 @@
 rule segments:
     """Split in time, resample, and cut windows."""
     input:
-        inputs("segments"),
+        inputs_of(windows.segments),
     output:
         f"{WORK}/segments/{{cut}}.parquet",
     log:
@@ -12,16 +12,15 @@ rule segments:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        arguments=arguments("segments"),
-        versions=versions("segments"),
-    script:
-        "../scripts/segments.py"
+        job=job_of(windows.segments),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule features:
-    """The 157 features of each window."""
+    """What a network sees of each window, where that takes the bearing and its speed."""
     input:
-        inputs("features"),
+        inputs_of(windows.features),
     output:
         f"{WORK}/features/{{cut}}.parquet",
     log:
@@ -32,7 +31,6 @@ rule features:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        arguments=arguments("features"),
-        versions=versions("features"),
-    script:
-        "../scripts/features.py"
+        job=job_of(windows.features),
+    run:
+        execute(params.job, log, conda_env)

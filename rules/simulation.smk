@@ -9,16 +9,15 @@ rule openmodelica:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("signals.openmodelica"),
-        versions=versions("signals.openmodelica"),
-    script:
-        "../scripts/openmodelica.py"
+        job=job_of(simulations.install_openmodelica),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule compile:
     """Compile the bench once for each structure."""
     input:
-        inputs("signals.compile"),
+        inputs_of(simulations.compile_bench),
     output:
         "work/openmodelica/compiled/{structure}.txt",
     log:
@@ -28,16 +27,15 @@ rule compile:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("signals.compile"),
-        versions=versions("signals.compile"),
-    script:
-        "../scripts/compile.py"
+        job=job_of(simulations.compile_bench),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule simulate:
     """One point of a sweep, named by a hash of its parameters."""
     input:
-        inputs("signals.simulate"),
+        inputs_of(simulations.simulate),
     output:
         "work/simulations/{key}.parquet",
     log:
@@ -48,7 +46,27 @@ rule simulate:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        arguments=arguments("signals.simulate"),
-        versions=versions("signals.simulate"),
-    script:
-        "../scripts/simulate.py"
+        job=job_of(simulations.simulate),
+    run:
+        execute(params.job, log, conda_env)
+
+
+rule twin_windows:
+    """Simulate a target's bearing with all else drawn at random, and take its windows' features."""
+    input:
+        inputs_of(simulations.twin_windows),
+    output:
+        f"{WORK}/twins/{{twin}}.parquet",
+    log:
+        f"{LOGS}/twins/{{twin}}.log",
+    wildcard_constraints:
+        study="twin",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(15),
+    params:
+        job=job_of(simulations.twin_windows),
+    run:
+        execute(params.job, log, conda_env)

@@ -1,9 +1,9 @@
 rule train:
     """One method and one seed over a block of tasks."""
     input:
-        inputs("train"),
+        inputs_of(training.train),
     output:
-        directory(f"{RESULTS}/models/{{method}}/seed_{{seed}}/{{block}}"),
+        directory(f"{WORK}/models/{{method}}/seed_{{seed}}/{{block}}"),
     log:
         f"{LOGS}/train/{{method}}/seed_{{seed}}/{{block}}.log",
     conda:
@@ -13,16 +13,15 @@ rule train:
         runtime=growing(30),
         gpu=GPUS,
     params:
-        arguments=arguments("train"),
-        versions=versions("train"),
-    script:
-        "../scripts/train.py"
+        job=job_of(training.train),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule evaluate:
     """Score the last weights of each run on its test windows."""
     input:
-        inputs("evaluate"),
+        inputs_of(training.evaluate),
     output:
         runs=f"{WORK}/scores/{{method}}/seed_{{seed}}/{{block}}/runs.parquet",
         predictions=f"{WORK}/scores/{{method}}/seed_{{seed}}/{{block}}/predictions.parquet",
@@ -34,7 +33,6 @@ rule evaluate:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        arguments=arguments("evaluate"),
-        versions=versions("evaluate"),
-    script:
-        "../scripts/evaluate.py"
+        job=job_of(training.evaluate),
+    run:
+        execute(params.job, log, conda_env)

@@ -1,7 +1,7 @@
 rule propose:
     """Move the swarm, given the trials of all earlier generations."""
     input:
-        inputs("tune.propose"),
+        inputs_of(tune.propose),
     output:
         "work/tune/generation_{generation}/proposals.parquet",
     log:
@@ -10,16 +10,15 @@ rule propose:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("tune.propose"),
-        versions=versions("tune.propose"),
-    script:
-        "../scripts/propose.py"
+        job=job_of(tune.propose),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule trial:
     """Train with one particle's hyperparameters, and score them on validation data."""
     input:
-        inputs("tune.trial"),
+        inputs_of(tune.trial),
     output:
         "work/tune/generation_{generation}/particle_{particle}.parquet",
     log:
@@ -31,16 +30,15 @@ rule trial:
         runtime=growing(30),
         gpu=GPUS,
     params:
-        arguments=arguments("tune.trial"),
-        versions=versions("tune.trial"),
-    script:
-        "../scripts/trial.py"
+        job=job_of(tune.trial),
+    run:
+        execute(params.job, log, conda_env)
 
 
 rule best:
     """Write the best trial as a config."""
     input:
-        inputs("tune.best"),
+        inputs_of(tune.best),
     output:
         multiext("results/tune/", "config.yaml", "trials.csv", "summary.md"),
     log:
@@ -49,7 +47,6 @@ rule best:
     conda:
         ENVIRONMENT
     params:
-        arguments=arguments("tune.best"),
-        versions=versions("tune.best"),
-    script:
-        "../scripts/best.py"
+        job=job_of(tune.best),
+    run:
+        execute(params.job, log, conda_env)

@@ -11,7 +11,7 @@ import toy
 from scipy.io import savemat
 
 ROOT = Path(__file__).resolve().parents[1]
-PRODUCT = ("Snakefile", "config.yaml", "envs", "modelica", "rules", "scripts", "src")
+PRODUCT = ("Snakefile", "config.yaml", "envs", "modelica", "profiles", "rules", "scripts", "src")
 RESULTS = "results/cross_rig/full"
 SCORES = (f"{RESULTS}/runs.parquet", f"{RESULTS}/provenance.json")
 
@@ -104,8 +104,12 @@ class Project:
         ran = [path for path in logs.rglob("*.log") if before.get(path) != path.stat().st_mtime_ns]
         return {str(path.relative_to(logs).with_suffix("")).removeprefix("cross_rig/full/") for path in ran}
 
+    def models(self, folder):
+        """The bytes of each model under `folder`."""
+        files = (self.root / folder).rglob("[!.]*.safetensors")
+        return {str(path.relative_to(self.root / folder)): path.read_bytes() for path in files}
+
     def results(self, folder="work"):
         """The bytes of the weights and predictions."""
-        results = self.root / folder / RESULTS
-        files = [*results.rglob("[!.]*.safetensors"), results / "predictions.parquet"]
-        return {str(path.relative_to(results)): path.read_bytes() for path in files}
+        predictions = self.root / folder / RESULTS / "predictions.parquet"
+        return self.models(f"{folder}/{RESULTS}") | {predictions.name: predictions.read_bytes()}

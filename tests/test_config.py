@@ -3,6 +3,7 @@ import pytest
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
+from bearingtwin.workflow.reports import target_files
 
 
 @pytest.fixture
@@ -67,5 +68,5 @@ def test_a_config_saved_on_windows(load, encoding):
 )
 def test_a_fault_gives_a_short_message_that_names_it(load, text, message):
     with pytest.raises(BearingtwinError, match=message) as caught:
-        Plan(load(text)).job("reports.report", {"target": "paper"})
+        target_files(Plan(load(text)), "paper")
     assert len(str(caught.value)) < 400

@@ -13,6 +13,8 @@ from matplotlib.image import imread
 from bearingtwin.cli.main import main
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
+from bearingtwin.workflow.results import collect
+from bearingtwin.workflow.signals import data_check
 
 LABELS = ("healthy", "inner", "outer")
 
@@ -25,12 +27,12 @@ def work_folder(tmp_path, monkeypatch):
 def test_init_needs_only_rows_to_plan_both_studies():
     assert main(["init", "new/folder"]) == 0
     config, sheet = Path("new/folder/config.yaml"), Path("new/folder/recordings.csv")
-    assert Plan(load_config([config])).job("collect", {"study": "cross_rig", "scale": "demo"}).inputs
+    assert collect(Plan(load_config([config])).study("cross_rig", "demo")).inputs
     with sheet.open("a") as file:
         file.writelines(f"{label}.wav,my_rig,{label},1500,6205\n" for label in LABELS)
     plan = Plan(load_config([config]))
     for study in ("cross_rig", "sim_to_real"):
-        signals = plan.job("data_check", {"study": study, "scale": "full"}).inputs
+        signals = data_check(plan.study(study)).inputs
         assert [signal.name for signal in signals] == [f"{label}.wav.parquet" for label in LABELS]
 
 

@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 
 from bearingtwin.data import hashes
 from bearingtwin.data.health import Health
-from bearingtwin.data.ingest import ingest_own
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import Recording
 from bearingtwin.segments import cutting
-from bearingtwin.segments.check import stop_on_faults, write_check
+from bearingtwin.segments.check import stop_on_faults
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.segments.split import describe_split, sides
 from bearingtwin.tables import signals
@@ -24,10 +23,13 @@ from bearingtwin.tables.windows import SEGMENTS, read_inputs
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import Rigs
+from bearingtwin.workflow.signals import data_check, ingest_own
+from bearingtwin.workflow.training import evaluate
+from bearingtwin.workflow.windows import segments
 
 WINDOWS = Windowing(samples=256, sample_rate_hz=RATE, train_share=0.5)
-STUDY = {"study": "sim_to_real", "scale": "full"}
-CHECK = Path("check.parquet")
+STUDY = "sim_to_real"
+CHECK = Path("results", STUDY, "full", "data_check.parquet")
 
 
 @pytest.fixture(autouse=True)
@@ -58,23 +60,21 @@ def plan_of(rows, header="file,label,bearing_id,sample_rate_hz,series"):
 
 
 def ingest_job(plan, signal):
-    return plan.job("signals.ingest_own", {"rig": signal.parent.name, "name": signal.stem})
+    return ingest_own(plan, signal.parent.name, signal.stem)
 
 
 def checked(plan):
     """The problems of each file."""
-    job = plan.job("data_check", STUDY)
+    job = data_check(plan.study(STUDY))
     for signal in job.inputs:
-        ingest_own(signal, **ingest_job(plan, signal).arguments)
-    write_check(CHECK, **job.arguments)
+        ingest_job(plan, signal).run()
+    job.run()
     return {(row["file"], row["problem"]): row["stops"] for row in DATA_CHECK.read(CHECK).to_pylist()}
 
 
 def windows(plan, use):
-    cutting.write_segments(
-        Path("cut.parquet"), **plan.job("segments", STUDY | {"cut": f"pump_{use}"}).arguments
-    )
-    return SEGMENTS.read(Path("cut.parquet")).to_pandas()
+    segments(plan.study(STUDY), f"pump_{use}").run()
+    return SEGMENTS.read(plan.study(STUDY).segments_path(f"pump_{use}")).to_pandas()
 
 
 def test_every_fault_is_reported_by_file_and_the_grave_ones_stop_the_run():
@@ -124,8 +124,8 @@ def test_bearings_stay_on_one_side_and_a_lone_one_is_split_in_time():
     assert set(test["file"]) == {"h.npy", "b1.npy", "b2.npy"}
     assert train.query("file == 'h.npy'")["stop"].max() <= test.query("file == 'h.npy'")["start"].min()
     assert test.query("file == 'b1.npy'")["start"].min() == 0
-    job = plan.job("evaluate", STUDY | {"method": "lenet", "seed": "0", "block": "pump_a"})
-    assert job.arguments["tasks"]["pump_4real"][1]["split"] == "by bearing, but in time for healthy"
+    job = evaluate(plan.study(STUDY), "lenet", "0", "pump_a")
+    assert "'split': 'by bearing, but in time for healthy'" in repr(job.calls)
 
 
 def cut_of(specimens, side):
@@ -160,7 +160,7 @@ def test_each_unlabelled_recording_is_predicted_and_nothing_real_trains():
     test = windows(plan, "test")
     assert test[test["label"].isna()]["file"].value_counts().to_dict() == {f"{n}.npy": 10 for n in range(3)}
     assert set(test["label"].dropna()) == {"healthy"}
-    assert plan.job("collect", STUDY).arguments["expected"] == load_config().settings.sim_to_real.seeds
+    assert list(plan.study(STUDY).tasks) == ["pump_4simulated"]
 
 
 def test_the_twin_has_the_rigs_bearing_and_speeds():
@@ -195,7 +195,7 @@ def test_a_file_is_hashed_again_only_once_it_has_changed(monkeypatch):
 
     def job(rows):
         plan = plan_of(rows)
-        return ingest_job(plan, min(plan.job("data_check", STUDY).inputs))
+        return ingest_job(plan, min(data_check(plan.study(STUDY)).inputs))
 
     first, status = job(rows), Path("a.npy").stat()
     assert job(rows[::-1]) == first

@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 from bearingtwin.cli.main import main
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.evaluation.scoring import evaluate
-from bearingtwin.studies.cross_rig.training import train
+from bearingtwin.studies.cross_rig.training import train_cross_rig as train
 from bearingtwin.tables.results import CURVES, PREDICTIONS, RUNS
 from bearingtwin.tables.windows import read_inputs
 from bearingtwin.training.model import Model

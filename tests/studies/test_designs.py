@@ -9,6 +9,8 @@ from bearingtwin.studies.sim_to_real.design import design as sim_to_real
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import Rigs
+from bearingtwin.workflow.training import train
+from bearingtwin.workflow.tune import trial
 
 CONFIG = load_config()
 RIGS = Rigs(CONFIG.settings.simulated_rigs).recordings
@@ -19,8 +21,8 @@ def names(design, cut):
 
 
 def test_the_36_tasks_are_numbered_as_in_the_paper():
-    design = cross_rig(CONFIG.settings.cross_rig, RIGS)
-    assert len(design.tasks) * len(design.methods) * design.seeds == 2520
+    design = (study := Plan(CONFIG).study("cross_rig")).design
+    assert len(design.tasks) * len(study.methods) * study.seeds == 2520
     assert design.tasks[3].name == "cwru_0.007in_load1_to_uestc_1400rpm"
     assert [task.name[:34] for task in design.drawn] == [
         "cwru_0.021in_load3_to_uestc_800rpm",
@@ -59,20 +61,13 @@ def test_the_demo_needs_no_real_recording():
     ("method", "uses"), [("ddatn", {"source", "unlabelled"}), ("source_only", {"source"})]
 )
 def test_training_is_given_no_test_windows(method, uses):
-    wildcards = {
-        "study": "cross_rig",
-        "scale": "full",
-        "method": method,
-        "seed": "0",
-        "block": "group1_part1",
-    }
-    job = Plan(CONFIG).job("train", wildcards)
+    job = train(Plan(CONFIG).study("cross_rig"), method, "0", "group1_part1")
     assert {path.stem.rpartition("_")[2] for path in job.inputs} == uses
-    assert "_test" not in repr(job.arguments)
+    assert "_test" not in repr(job.calls)
 
 
 def test_the_search_is_given_no_test_windows():
-    job = Plan(CONFIG).job("tune.trial", {"generation": "0", "particle": "0"})
+    job = trial(Plan(CONFIG), "0", "0")
     assert {path.stem.rpartition("_")[2] for path in job.inputs} == {"proposals", "real", "simulated"}
 
 
@@ -82,8 +77,10 @@ def test_controls_repeat_the_mixes_with_the_fewest_real_samples():
             "c": {"real": [8, 30], "simulated": 50}
         }
         config = load_config(overrides={"sim_to_real": {"cases": cases, "calibration": calibration}})
-        own = [task for task in sim_to_real(config.settings.sim_to_real, RIGS).tasks if "14" in task.block]
-        return {task.name.removeprefix("cwru_0.014in_"): task.training["variation"] for task in own}
+        mixes = sim_to_real(config.settings.sim_to_real, RIGS).mixes
+        return {
+            name.removeprefix("cwru_0.014in_"): mix.variation for name, mix in mixes.items() if "14in" in name
+        }
 
     calibrated = {"8real_50simulated": 2.5, "30real_50simulated": 2.5}
     assert tasks({"controls": False}) == calibrated

@@ -6,7 +6,7 @@ import toy
 from bearingtwin.evaluation.embedding import write_embedding
 from bearingtwin.evaluation.scoring import evaluate
 from bearingtwin.features.table import write_features
-from bearingtwin.studies.sim_to_real.training import train
+from bearingtwin.studies.sim_to_real.training import train_sim_to_real as train
 from bearingtwin.tables.results import CURVES, EMBEDDING, RUNS
 from bearingtwin.training.settings import LeNetShape, Training
 

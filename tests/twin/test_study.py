@@ -18,7 +18,7 @@ from bearingtwin.training.model import Model
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import Rigs
-from bearingtwin.workflow.twin import TwinJobs
+from bearingtwin.workflow.training import train
 
 STATES = ("healthy", "inner", "outer")
 CONFIG = """\
@@ -45,7 +45,7 @@ def settings():
 def test_the_first_tasks_are_those_of_cross_rig_with_the_same_windows(settings):
     rigs = Rigs({}).recordings
     theirs, ours = cross_rig_design(settings.cross_rig, rigs), design(settings.twin, settings.cross_rig, rigs)
-    assert (len(theirs.tasks), theirs.seeds) == (36, ours.seeds)
+    assert len(theirs.tasks) == 36
     for their, our in zip(theirs.tasks, ours.tasks, strict=False):
         assert (their.name, theirs.cuts[their.test]) == (our.name, ours.cuts[our.test])
         assert theirs.cuts[their.train["target"]] == ours.cuts[our.train["target"]]
@@ -58,11 +58,14 @@ def test_the_first_tasks_are_those_of_cross_rig_with_the_same_windows(settings):
     ("method", "uses"),
     [("twin", {"unlabelled"}), ("twin_source", {"source"}), ("twin_alone", set()), ("envelope_rule", set())],
 )
-def test_training_reads_no_test_window_and_no_label_of_a_target(settings, method, uses):
-    jobs = TwinJobs(settings, Rigs({}))
-    tables = [path.stem for path in jobs.train(method, "0", "part1").inputs if path.parent.name != "twins"]
+def test_training_reads_no_test_window_and_no_label_of_a_target(method, uses):
+    study = Plan(load_config()).study("twin")
+    tables = [path.stem for path in train(study, method, "0", "part1").inputs if path.parent.name != "twins"]
     assert {table.rpartition("_")[2] for table in tables} == uses
-    assert all(jobs.evidence(table).arguments["labelled"] == table.endswith("source") for table in tables)
+    assert all(
+        study.features(study.cut(table)[0]).calls[0].arguments[-1] == table.endswith("source")
+        for table in tables
+    )
 
 
 @pytest.mark.parametrize(
@@ -75,7 +78,7 @@ def test_training_reads_no_test_window_and_no_label_of_a_target(settings, method
 def test_tasks_that_no_twin_can_serve_are_refused(change, words):
     plan = Plan(load_config(overrides={"cross_rig": change}))
     with pytest.raises(BearingtwinError, match=f"config: twin: .*{words}"):
-        plan.outputs("twin")
+        plan.study("twin")
 
 
 def test_a_users_unlabelled_rig_gets_the_right_predictions(tmp_path):

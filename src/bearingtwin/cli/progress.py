@@ -1,7 +1,6 @@
 """What `bearingtwin run` shows of Snakemake's log: one progress bar, warnings, and the cause of a failure."""
 
 import logging
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,10 @@ from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 from tqdm import tqdm
 
-# Snakemake wraps an error that is raised while it plans in a traceback of its own.
-_OUR_ERROR = re.compile(
-    r"BearingtwinError(?: in file [^\n]*\n|: )(.*?)(?:\nWildcards:|\n +File \"|\Z)", re.DOTALL
-)
 # These only repeat that a job has failed, which its log has already explained.
 _ECHOES = (
     "CalledProcessError",
+    "JobFailed",
     "Exiting because",
     "At least one job did not",
     "Shutting down",
@@ -52,9 +48,7 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
                 self._show(_failure(fields["rule_name"], fields["log"]))
             case _ if record.levelno >= logging.WARNING:
                 message = record.getMessage()
-                if ours := _OUR_ERROR.search(message):
-                    self._show(f"error: {ours[1]}")
-                elif not any(echo in message for echo in _ECHOES):
+                if not any(echo in message for echo in _ECHOES):
                     self._show(message)
 
     def close(self) -> None:

@@ -1,8 +1,16 @@
 """Build a target of the pipeline. Options that are not listed here go to Snakemake."""
 
 import argparse
+import io
+import logging
 import os
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
+from types import FrameType
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.workflow.targets import DEFAULT, OTHER_TARGETS, TARGETS, closing_words
@@ -32,8 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from snakemake.cli import args_to_api, parse_args
+    from snakemake.cli import args_to_api
     from snakemake.exceptions import print_exception
+    from snakemake.utils import available_cpu_count
 
     from bearingtwin.datasets.download import DATA_VARIABLE
     from bearingtwin.files import WORKFLOW
@@ -51,24 +60,72 @@ def execute(arguments: argparse.Namespace) -> int:
     argv = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(directory)]
     if arguments.configfile:
         argv += ["--configfiles", *(str(path.resolve()) for path in arguments.configfile)]
-    argv += ["--rerun-incomplete", "--scheduler=greedy", *arguments.others]
+    argv += ["--rerun-incomplete", "--scheduler=greedy", "--force-use-threads", *arguments.others]
     try:
-        parser, options = parse_args(argv)
+        parser, options = _parsed(argv)
         _check_targets(options.targets)
         builds = not any(getattr(options, name) for name in _OWN_OUTPUT)
         if options.cores is None and options.jobs is None:
-            options.cores = len(os.sched_getaffinity(0))
+            options.cores = available_cpu_count()
         if builds and not options.logger:
             options.logger = ["bearingtwin"]
-        succeeded = args_to_api(options, parser)
-    except BearingtwinError:
+        _check_writable(directory)
+        with _noting_interrupts() as interrupts:
+            succeeded = args_to_api(options, parser)
+    except (BearingtwinError, OSError):
         raise
     except Exception as error:
         print_exception(error)
         return 1
+    if interrupts:
+        print("Interrupted. The same command carries on from here.", file=sys.stderr)
+        return 130
     if succeeded and builds:
         print(closing_words(options.targets, directory))
     return 0 if succeeded else 1
+
+
+def _parsed(argv: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace]:
+    """Snakemake's options, without its remark on which profiles it uses."""
+    from snakemake.cli import parse_args
+
+    try:
+        with redirect_stderr(io.StringIO()) as said:
+            parser, options = parse_args(argv)
+    finally:
+        sys.stderr.writelines(
+            line for line in said.getvalue().splitlines(True) if not line.startswith("Using ")
+        )
+    return parser, options
+
+
+@contextmanager
+def _noting_interrupts() -> Iterator[list[int]]:
+    """Snakemake catches Ctrl-C itself, and only says that the run has failed."""
+    interrupts = []
+
+    def note(number: int, frame: FrameType | None) -> None:
+        interrupts.append(number)
+        logging.disable()  # all that follows is the jobs' failure, which the user asked for
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupts
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _check_writable(directory: Path) -> None:
+    """Snakemake keeps notes in the work folder, even on a dry run."""
+    try:
+        (notes := directory / ".snakemake").mkdir(parents=True, exist_ok=True)
+        for folder in (directory, notes):
+            tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise BearingtwinError(
+            f"cannot write in the work folder {directory}: {error.strerror}. Name another with --directory"
+        ) from None
 
 
 def _check_targets(targets: list[str]) -> None:

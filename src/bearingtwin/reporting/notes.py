@@ -12,7 +12,7 @@ from bearingtwin.tables.results import PREDICTIONS
 ROWS_SHOWN = 30
 
 
-def write_notes(folder: Path, runs: pd.DataFrame) -> list[str]:
+def write_notes(folder: Path, tables: Path, runs: pd.DataFrame) -> list[str]:
     """Write their tables, and return the paragraphs for the summary."""
     splits = runs.groupby("split", sort=False)["task"].nunique()
     parts = [
@@ -22,10 +22,10 @@ def write_notes(folder: Path, runs: pd.DataFrame) -> list[str]:
     ]
     caution = " In time means that the first part of a recording trains, and the rest tests the same bearing."
     split = f"The test data is split off {markdown_text('; '.join(parts))}."
-    return [*_verdicts(folder), split + caution * ("in time" in split), *_data_check(folder)]
+    return [*_verdicts(folder, tables), split + caution * ("in time" in split), *_data_check(folder, tables)]
 
 
-def _verdicts(folder: Path) -> list[str]:
+def _verdicts(folder: Path, tables: Path) -> list[str]:
     """The class that most windows of each unlabelled recording got, over all seeds."""
     keys = ["task", "method", "recording", "file"]
     table = PREDICTIONS.read(folder / "predictions.parquet", [*keys, "label", "predicted"])
@@ -35,7 +35,7 @@ def _verdicts(folder: Path) -> list[str]:
     shares = windows.groupby(keys, sort=False)["predicted"].value_counts(normalize=True).rename("share")
     verdicts = shares.reset_index().sort_values("share", ascending=False, kind="stable").drop_duplicates(keys)
     verdicts = verdicts.sort_values(keys)
-    write_csv(folder / "tables" / "predictions.csv", verdicts)
+    write_csv(tables / "predictions.csv", verdicts)
     shown = verdicts.drop(columns="recording").assign(share=(100 * verdicts["share"]).map("{:.0f}".format))
     return [
         "Unlabelled recordings have no accuracy. tables/predictions.csv gives the class that most of their "
@@ -44,12 +44,12 @@ def _verdicts(folder: Path) -> list[str]:
     ]
 
 
-def _data_check(folder: Path) -> list[str]:
+def _data_check(folder: Path, tables: Path) -> list[str]:
     path = folder / "data_check.parquet"
     if not (checked := DATA_CHECK.details(path)["recordings"]):
         return []
     findings = DATA_CHECK.read(path).to_pandas()
-    write_csv(folder / "tables" / "data_check.csv", findings)
+    write_csv(tables / "data_check.csv", findings)
     counts = ", ".join(
         f"{problem} ({count})" for problem, count in findings["problem"].value_counts().items()
     )

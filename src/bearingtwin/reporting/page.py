@@ -25,14 +25,18 @@ _MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "refe
 def write_report(
     path: Path,
     target: str,
-    studies: Mapping[str, Path],
+    studies: Mapping[str, tuple[Path, Path]],
+    plots: Sequence[Path],
     pictures: Mapping[str, Path],
     summaries: Sequence[Path],
 ) -> None:
-    """`studies` gives each study's folder. Further `pictures`, by heading, and `summaries` follow them."""
+    """`studies` gives each study's folders under results/ and work/, and `plots` the t-SNE plots of all.
+
+    Further `pictures`, by heading, and `summaries` follow them.
+    """
     environment = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
     environment.filters.update(embedded=_embedded, markdown=_rendered)
-    sections = [_study(name, folder) for name, folder in studies.items()]
+    sections = [_study(name, *folders, plots) for name, folders in studies.items()]
     write_text(
         path,
         environment.get_template("report.html").render(
@@ -41,7 +45,7 @@ def write_report(
     )
 
 
-def _study(name: str, folder: Path) -> dict[str, Any]:
+def _study(name: str, folder: Path, work: Path, plots: Sequence[Path]) -> dict[str, Any]:
     runs = read_runs(folder)
     rigs = RECORDINGS.read(folder / "recordings.parquet", ["rig"])["rig"].to_pylist()
     provenance = read_provenance(folder / NAME)
@@ -52,9 +56,9 @@ def _study(name: str, folder: Path) -> dict[str, Any]:
         "simulated": is_simulated(runs),
         "summary": folder / "summary.md",
         "paper": paper if paper.is_file() else None,
-        "tables": sorted(folder.glob("tables/*.md")),
-        "figures": sorted(folder.glob("figures/*.png"), key=_in_the_papers_order),
-        "tsne": {f"{path.parent.name}/{path.stem}": path for path in sorted(folder.glob("tsne/*/*.png"))},
+        "tables": sorted(work.glob("tables/*.md")),
+        "figures": sorted(work.glob("figures/*.png"), key=_in_the_papers_order),
+        "tsne": {f"{path.parent.name}/{path.stem}": path for path in plots if path.is_relative_to(folder)},
         "tasks": {slug(task): task for task in runs["task"].unique()},
         "methods": list(runs["method"].unique()),
         "seeds": sorted(runs["seed"].unique()),

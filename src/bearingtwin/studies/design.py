@@ -1,8 +1,7 @@
-"""What a study asks of the pipeline, in terms that every study shares."""
+"""Which windows a study trains and tests on, in terms that every study shares."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from bearingtwin.recordings import Recording
 from bearingtwin.segments.settings import Cut
@@ -17,25 +16,11 @@ class Task:
     block: str  # the tasks of a block train in one job
     train: Mapping[str, str]  # the cut that plays each role, such as source and target
     test: str
-    facts: Mapping[str, Any]  # further columns of runs.parquet
-    training: Mapping[str, Any] = field(default_factory=dict)  # its entry in further arguments of `train`
-
-
-@dataclass(frozen=True)
-class Method:
-    name: str
-    modules: tuple[str, ...]  # code that training imports by name
-    settings: Mapping[str, Any]  # just those that this method uses
-    ignores: tuple[str, ...] = ()  # roles whose data it never sees
+    facts: Mapping[str, str | int]  # further columns of runs.parquet
 
 
 @dataclass(frozen=True)
 class Design:
     cuts: Mapping[str, Cut]
-    spectrum: str | None  # of the features; None where networks read the windows themselves
     tasks: Sequence[Task]
-    methods: Sequence[Method]
-    seeds: int
     drawn: Sequence[Task]  # those that get a t-SNE plot unasked
-    tables: Mapping[str, Any] = field(default_factory=dict)  # further arguments of `write_tables`
-    figures: Mapping[str, Any] = field(default_factory=dict)  # and of `write_figures`

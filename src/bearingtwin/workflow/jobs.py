@@ -1,36 +1,57 @@
-"""One job: how it is described, and how it reports a failure."""
+"""One job: the library functions that it calls, their arguments, and all else that its result depends on."""
 
-import gc
-import sys
-import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, ParamSpec
 
-from bearingtwin.errors import BearingtwinError
+from bearingtwin.code_hashes import code_hash
+from bearingtwin.seeding import digest
+
+P = ParamSpec("P")
+
+
+class Call(NamedTuple):
+    module: str
+    function: str
+    arguments: tuple[object, ...]
+    keywords: Mapping[str, object]
+
+    def run(self) -> None:
+        getattr(import_module(self.module), self.function)(*self.arguments, **self.keywords)
+
+
+def call(function: Callable[P, object], /, *arguments: P.args, **keywords: P.kwargs) -> Call:
+    """A call of one of `workflow.library`'s functions, to be made later. mypy checks its arguments."""
+    return Call(function.__module__, function.__name__, arguments, keywords)
 
 
 class Job(NamedTuple):
-    """A job runs again when any of these changes."""
+    """Snakemake runs a job again when an input is newer than its output, or when its `repr` has changed."""
 
-    inputs: Sequence[Path | str]
-    arguments: dict[str, Any]  # of the library function that the rule's script calls
-    versions: str  # of the code and data that are not among the inputs
+    calls: tuple[Call, ...]
+    inputs: tuple[Path, ...]
+    modules: tuple[str, ...]  # all of the library that it needs, whether called or imported by name
+    versions: tuple[str, ...]  # hashes of what else it reads, such as a raw file or a user's code
+    signature: str
+
+    def run(self) -> None:
+        for each in self.calls:
+            each.run()
+
+    @property
+    def code(self) -> str:
+        """A hash of all that it runs and reads, apart from its arguments and inputs."""
+        return digest(code_hash(*self.modules), self.versions)
+
+    def __repr__(self) -> str:
+        return f"{', '.join(each.function for each in self.calls)}: {self.signature}"
 
 
-@contextmanager
-def logged(log: str) -> Iterator[None]:
-    """Put the cause of a failure in the job's log: a message for the user's errors, a traceback for ours."""
-    Path(log).write_text("")
-    # A job is short and makes few cycles. Sweeping torch's objects, at import and exit, only costs time.
-    gc.set_threshold(1_000_000)
-    try:
-        yield
-    except (BearingtwinError, OSError) as error:
-        Path(log).write_text(f"error: {error}\n")
-        sys.exit(1)
-    except Exception:
-        Path(log).write_text(traceback.format_exc())
-        sys.exit(1)
-    gc.freeze()
+def job(
+    *calls: Call, inputs: Iterable[Path] = (), modules: Iterable[str] = (), versions: Iterable[str] = ()
+) -> Job:
+    """`modules` are those that the calls import by name, which a look at their source does not show."""
+    needed, hashes = (*(each.module for each in calls), *modules), tuple(versions)
+    signature = digest(repr(calls), code_hash(*needed), hashes)
+    return Job(calls, tuple(dict.fromkeys(inputs)), needed, hashes, signature)

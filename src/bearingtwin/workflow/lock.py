@@ -47,6 +47,12 @@ def cluster_jobs(folder: Path) -> list[str]:
     if not shutil.which("squeue"):
         return []
     command = ["squeue", "--me", "--noheader", "--format=%i %k %Z"]
-    listing = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    lines = (line.split(" ", 1) for line in listing.splitlines() if line.endswith(f" {folder}"))
+    answer = subprocess.run(command, capture_output=True, text=True, check=False)
+    if answer.returncode:
+        raise BearingtwinError(
+            f"an earlier run in {folder} was killed, and squeue cannot say whether its jobs still run: "
+            f"{' '.join(answer.stderr.split())[:200]}. Try again once squeue answers. "
+            f"If that run used no cluster, delete {folder / '.snakemake' / 'locks'}"
+        )
+    lines = (line.split(" ", 1) for line in answer.stdout.splitlines() if line.endswith(f" {folder}"))
     return [job for job, rest in lines if rest.startswith("rule_")]

@@ -1,73 +1,67 @@
-"""The jobs that give each recording its signal table, and the one that checks them."""
+"""The jobs of rules/recordings.smk: each measured recording's signal table, and the check of them all."""
 
 from pathlib import Path
 
-from bearingtwin.code_hashes import code_hash
 from bearingtwin.data.formats.registry import format_of
 from bearingtwin.data.hashes import remembered_sha256
 from bearingtwin.data.ingest import OwnFile
 from bearingtwin.datasets.download import content_hash
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.seeding import digest
-from bearingtwin.simulation.library import source_digest
-from bearingtwin.studies.design import Design
-from bearingtwin.workflow.config import Schema
-from bearingtwin.workflow.jobs import Job
-from bearingtwin.workflow.rigs import Rigs, signal_path
+from bearingtwin.workflow import library
+from bearingtwin.workflow.jobs import Job, call, job
+from bearingtwin.workflow.plan import Plan
+from bearingtwin.workflow.rigs import signal_path
+from bearingtwin.workflow.studies.base import WORK, Study
 
 HASHES = Path(".snakemake", "file_hashes")
 
 
-class SignalJobs:
-    def __init__(self, settings: Schema, rigs: Rigs) -> None:
-        self._settings, self._rigs = settings, rigs
-        self._model = source_digest()
-
-    def ingest(self, rig: str, name: str) -> Job:
-        """The raw file is no input, so that its content counts and its time stamp does not."""
-        public = self._rigs.public_file(rig, name)
-        versions = digest(code_hash("bearingtwin.data.ingest"), content_hash(public))
-        return Job([], {"public": public, "downloads": Path("data")}, versions)
-
-    def ingest_own(self, rig: str, name: str) -> Job:
-        row = self._rigs.row(rig, name)
-        try:
-            format_of(row.path)  # a missing or oversized file is refused before it is hashed
-        except BearingtwinError as error:
-            raise BearingtwinError(f"{row.origin}: {error}") from None
-        own = OwnFile(row.file, row.path, row.channel, row.sample_rate_hz)
-        versions = digest(code_hash("bearingtwin.data.ingest"), remembered_sha256(row.path, HASHES))
-        return Job([], {"own": own, "hashes": HASHES}, versions)
-
-    def openmodelica(self) -> Job:
-        return Job([], {"omc": self._settings.omc}, "")
-
-    def compile(self, structure: str) -> Job:
-        arguments = {"structure": structure, "omc": self._settings.omc}
-        return Job(["work/openmodelica/version.txt"], arguments, self._model)
-
-    def simulate(self, key: str) -> Job:
-        simulation = self._rigs.simulation(key)
-        return Job(
-            [f"work/openmodelica/compiled/{simulation.structure}.txt"],
-            {"simulation": simulation, "omc": self._settings.omc},
-            code_hash("bearingtwin.simulation.synthetic"),
-        )
-
-    def noise(self, name: str) -> Job:
-        return Job([], {"name": name}, code_hash("bearingtwin.data.noise"))
+def ingest(plan: Plan, rig: str, name: str) -> Job:
+    """The raw file is no input, so that its content counts and its time stamp does not."""
+    public, output = plan.rigs.public_file(rig, name), WORK / "recordings" / rig / f"{name}.parquet"
+    return job(call(library.ingest, output, public, Path("data")), versions=[content_hash(public)])
 
 
-def data_check_job(design: Design, rigs: Rigs) -> Job:
+def ingest_own(plan: Plan, rig: str, name: str) -> Job:
+    row, output = plan.rigs.row(rig, name), WORK / "own_recordings" / rig / f"{name}.parquet"
+    try:
+        format_of(row.path)  # a missing or oversized file is refused before it is hashed
+    except BearingtwinError as error:
+        raise BearingtwinError(f"{row.origin}: {error}") from None
+    own = OwnFile(row.file, row.path, row.channel, row.sample_rate_hz)
+    return job(call(library.ingest_own, output, own, HASHES), versions=[remembered_sha256(row.path, HASHES)])
+
+
+def noise(plan: Plan, name: str) -> Job:
+    return job(call(library.write_noise, WORK / "noise" / f"{name}.parquet", name))
+
+
+def data_check(study: Study) -> Job:
     """Covers the measured recordings of a study. Simulations are checked as they are made."""
-    cuts = [cut for cut in design.cuts.values() if not any(each.simulated for each in cut.recordings)]
+    cuts = [cut for cut in study.design.cuts.values() if not any(each.simulated for each in cut.recordings)]
     signals = {recording: Path(signal_path(recording)) for cut in cuts for recording in cut.recordings}
     classes = {None, *(label for cut in cuts if isinstance(cut.counts, dict) for label in cut.counts)}
     left_out = [
-        (rig, row.file, row.label)
+        (rig, row.file, str(row.label))
         for rig in dict.fromkeys(recording.rig for recording in signals)
-        for row in rigs.rows(rig)
+        for row in study.rigs.rows(rig)
         if row.label not in classes
     ]
-    arguments = {"cuts": cuts, "signals": signals, "scaled": design.spectrum is None, "left_out": left_out}
-    return Job(list(signals.values()), arguments, code_hash("bearingtwin.segments.check"))
+    check = study.results / "data_check.parquet"
+    return job(
+        call(library.write_check, check, cuts, signals, not study.keeps_levels, left_out),
+        inputs=signals.values(),
+    )
+
+
+def data_gate(study: Study) -> Job:
+    check = study.results / "data_check.parquet"
+    return job(
+        call(library.stop_on_faults, check), call(library.touch, study.work / "data_is_sound"), inputs=[check]
+    )
+
+
+def recordings_table(study: Study) -> Job:
+    signals = [Path(signal_path(recording)) for recording in study.recordings]
+    path = study.results / "recordings.parquet"
+    return job(call(library.write_recordings, path, study.recordings, signals), inputs=signals)

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-STUDIES = ("cross_rig", "sim_to_real")
+PAPERS = ("cross_rig", "sim_to_real")
 DEFAULT = "demo"
 # The scale at which each target runs each study.
 TARGETS = {
-    "demo": dict.fromkeys(STUDIES, "demo"),
-    "quick": dict.fromkeys(STUDIES, "quick"),
+    "demo": dict.fromkeys(PAPERS, "demo"),
+    "quick": dict.fromkeys(PAPERS, "quick"),
     "cross_rig": {"cross_rig": "full"},
     "sim_to_real": {"sim_to_real": "full"},
-    "paper": dict.fromkeys(STUDIES, "full"),
+    "paper": dict.fromkeys(PAPERS, "full"),
     "twin": {"twin": "full"},
 }
 # Those that run no study, and their folders under results/.

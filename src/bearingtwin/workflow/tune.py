@@ -1,74 +1,87 @@
-"""The jobs of the hyperparameter search. Each trial is one file, so a search resumes and grows."""
+"""The jobs of rules/tune.smk. Each trial is one file, so a search resumes and grows."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from bearingtwin.code_hashes import code_hash
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.studies.sim_to_real.design import data_set_names
 from bearingtwin.studies.tune.settings import Hyperparameters
 from bearingtwin.training.registry import network_module
-from bearingtwin.workflow.config import Schema
-from bearingtwin.workflow.jobs import Job
-from bearingtwin.workflow.study import StudyJobs
+from bearingtwin.workflow import library
+from bearingtwin.workflow.jobs import Job, call, job
+from bearingtwin.workflow.plan import Plan
+from bearingtwin.workflow.studies.base import RESULTS, WORK
 
-WORK = Path("work", "tune")
+
+def propose(plan: Plan, generation: str) -> Job:
+    tune, earlier = plan.settings.tune, [_trials(plan, each) for each in range(int(generation))]
+    return job(
+        call(
+            library.propose,
+            _proposals(generation),
+            earlier,
+            _start(plan),
+            tune.ranges,
+            tune.particles,
+            tune.seed,
+        ),
+        inputs=(path for trials in earlier for path in trials),
+    )
 
 
-class TuneJobs:
-    def __init__(self, settings: Schema, study: StudyJobs) -> None:
-        self._settings, self._tune, self._study = settings, settings.tune, study
-        self._start = Hyperparameters(
-            training=settings.sim_to_real.training, lenet=settings.sim_to_real.lenet
-        )
-        classes = len(settings.sim_to_real.samples_per_class)
-        for role, count in self._tune.samples.items():
-            if count < classes:
-                raise BearingtwinError(
-                    f"config: tune.samples.{role}: {count} is fewer than the {classes} classes"
-                )
-        for limits in zip(*self._tune.ranges.values(), strict=True):
-            self._start.replaced(dict(zip(self._tune.ranges, limits, strict=True)))
+def trial(plan: Plan, generation: str, particle: str) -> Job:
+    """The test windows are not among its inputs."""
+    tune, section, study = plan.settings.tune, plan.settings.sim_to_real, plan.study("sim_to_real")
+    proposals, roles = _proposals(generation), dict.fromkeys(["real", *tune.samples])
+    data_sets = [
+        {str(role): study.table(f"{name}_{role}") for role in roles}
+        for name in data_set_names(section.data_sets)
+    ]
+    calibration = section.calibration if "real" in tune.samples else None
+    return job(
+        call(
+            library.run_trial,
+            proposals.with_name(f"particle_{particle}.parquet"),
+            proposals,
+            int(generation),
+            int(particle),
+            data_sets,
+            samples={str(role): count for role, count in tune.samples.items()},
+            variation=calibration.variation if calibration else None,
+            validation_share=tune.validation_share,
+            classes=tuple(section.samples_per_class),
+            seed=tune.seed,
+            device=plan.settings.device,
+        ),
+        inputs=[proposals, *(path for tables in data_sets for path in tables.values())],
+        modules=[network_module("lenet")],
+    )
 
-    def propose(self, generation: str) -> Job:
-        earlier = [self._trials(each) for each in range(int(generation))]
-        search = {name: getattr(self._tune, name) for name in ("ranges", "particles", "seed")}
-        return Job(
-            [path for trials in earlier for path in trials],
-            {"earlier": earlier, "start": self._start, **search},
-            code_hash("bearingtwin.studies.tune.proposal"),
-        )
 
-    def trial(self, generation: str, particle: str) -> Job:
-        """The test windows are not among its inputs."""
-        proposals = WORK / f"generation_{generation}" / "proposals.parquet"
-        data_sets = [
-            {
-                role: self._study.table(f"{name}_{role}")
-                for role in dict.fromkeys(["real", *self._tune.samples])
-            }
-            for name in data_set_names(self._settings.sim_to_real.data_sets)
-        ]
-        calibration = self._settings.sim_to_real.calibration if "real" in self._tune.samples else None
-        arguments = {
-            "proposals": proposals,
-            "generation": int(generation),
-            "particle": int(particle),
-            "data_sets": data_sets,
-            "classes": tuple(self._settings.sim_to_real.samples_per_class),
-            "variation": calibration.variation if calibration else None,
-            "device": self._settings.device,
-            **{name: getattr(self._tune, name) for name in ("samples", "validation_share", "seed")},
-        }
-        inputs = [proposals, *(path for tables in data_sets for path in tables.values())]
-        return Job(inputs, arguments, code_hash("bearingtwin.studies.tune.trial", network_module("lenet")))
+def best(plan: Plan) -> Job:
+    trials = [
+        path for generation in range(plan.settings.tune.generations) for path in _trials(plan, generation)
+    ]
+    return job(call(library.write_best, RESULTS / "tune", trials, _start(plan)), inputs=trials)
 
-    def best(self) -> Job:
-        trials = [path for generation in range(self._tune.generations) for path in self._trials(generation)]
-        return Job(
-            trials, {"trials": trials, "start": self._start}, code_hash("bearingtwin.studies.tune.proposal")
-        )
 
-    def _trials(self, generation: int) -> Sequence[Path]:
-        folder = WORK / f"generation_{generation}"
-        return [folder / f"particle_{particle}.parquet" for particle in range(self._tune.particles)]
+def _start(plan: Plan) -> Hyperparameters:
+    """The config's own values, once it is sure that the whole search space can be trained."""
+    tune, section = plan.settings.tune, plan.settings.sim_to_real
+    for role, count in tune.samples.items():
+        if count < (classes := len(section.samples_per_class)):
+            raise BearingtwinError(
+                f"config: tune.samples.{role}: {count} is fewer than the {classes} classes"
+            )
+    start = Hyperparameters(training=section.training, lenet=section.lenet)
+    for limits in zip(*tune.ranges.values(), strict=True):
+        start.replaced(dict(zip(tune.ranges, limits, strict=True)))
+    return start
+
+
+def _proposals(generation: int | str) -> Path:
+    return WORK / "tune" / f"generation_{generation}" / "proposals.parquet"
+
+
+def _trials(plan: Plan, generation: int) -> list[Path]:
+    particles = range(plan.settings.tune.particles)
+    return [_proposals(generation).with_name(f"particle_{particle}.parquet") for particle in particles]

@@ -7,8 +7,7 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import Selection
 from bearingtwin.segments.settings import Counts, Cut
 from bearingtwin.studies.cross_rig.settings import CrossRig, TaskGroup
-from bearingtwin.studies.design import Design, Method, Rigs, Task
-from bearingtwin.training.registry import method_module, network_module
+from bearingtwin.studies.design import Design, Rigs, Task
 
 TASKS_A_JOB = 36
 MAX_TASKS = 10_000
@@ -51,30 +50,9 @@ def design(settings: CrossRig, rigs: Rigs) -> Design:
         raise BearingtwinError("tasks: the source and the target are the same")
     ordered = list(tasks.values())
     numbers = range(1, len(tasks) + 1) if settings.tsne_tasks == "all" else settings.tsne_tasks
-    return Design(
-        cuts=cuts,
-        spectrum=None,
-        tasks=ordered,
-        methods=[_method(name, settings) for name in settings.methods],
-        seeds=settings.seeds,
-        drawn=[ordered[min(number, len(ordered)) - 1] for number in numbers],
-    )
+    return Design(cuts, ordered, drawn=[ordered[min(number, len(ordered)) - 1] for number in numbers])
 
 
 def _pairs(group: TaskGroup) -> Iterator[tuple[Selection, Selection]]:
     pairs = itertools.product(group.source.conditions(), group.target.conditions())
     return ((source, target) for source, target in pairs if source != target)
-
-
-def _method(name: str, settings: CrossRig) -> Method:
-    adapts = name != "source_only"
-    return Method(
-        name,
-        modules=(method_module(name), network_module(settings.training.network)),
-        settings={
-            "classes": settings.classes,
-            "training": settings.training,
-            "adaptation": settings.adaptation if adapts else None,
-        },
-        ignores=() if adapts else ("target",),
-    )

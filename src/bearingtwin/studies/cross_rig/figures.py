@@ -18,7 +18,7 @@ from bearingtwin.tables.results import CURVES, PREDICTIONS
 COLUMNS = 4
 
 
-def write_figures(folder: Path, style: Plots) -> None:
+def cross_rig_figures(folder: Path, figures_folder: Path, style: Plots) -> None:
     runs = read_runs(folder)
     simulated = is_simulated(runs)
     predictions = PREDICTIONS.read(
@@ -32,7 +32,7 @@ def write_figures(folder: Path, style: Plots) -> None:
     if runs["accuracy"].notna().any():
         figures["figure5"] = _accuracy(runs.dropna(subset="accuracy"), simulated)
     for name, figure in figures.items():
-        save(figure, folder / "figures" / f"{name}.png", style)
+        save(figure, figures_folder / f"{name}.png", style)
 
 
 def _accuracy(runs: pd.DataFrame, simulated: bool) -> Figure:

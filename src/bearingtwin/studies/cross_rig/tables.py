@@ -13,15 +13,15 @@ from bearingtwin.reporting.results import read_runs, summarise, test_data
 AVERAGE = "average"
 
 
-def write_tables(folder: Path) -> None:
+def cross_rig_tables(folder: Path, tables: Path) -> None:
     runs = read_runs(folder)
-    _summary(folder, runs)
-    _table5(folder / "tables", runs)
+    _summary(folder, tables, runs)
+    _table5(tables, runs)
     if runs["accuracy"].notna().any():
-        _ranks(folder / "tables", runs.dropna(subset="accuracy"))
+        _ranks(tables, runs.dropna(subset="accuracy"))
 
 
-def _summary(folder: Path, runs: pd.DataFrame) -> None:
+def _summary(folder: Path, tables: Path, runs: pd.DataFrame) -> None:
     summary = summarise(runs, ["method"])
     write_csv(folder / "summary.csv", summary)
     shown = {
@@ -38,7 +38,7 @@ def _summary(folder: Path, runs: pd.DataFrame) -> None:
         f"{counted(runs['seed'].nunique(), 'seed')}. "
         '"Classes matched" is the accuracy if swapped classes were put right.',
         markdown(pd.DataFrame(shown)),
-        *write_notes(folder, runs),
+        *write_notes(folder, tables, runs),
     )
 
 

@@ -27,7 +27,7 @@ LANES = {"cpu": 6, "cuda": 36}
 Tasks = Mapping[str, Mapping[str, Path]]
 
 
-def train(
+def train_cross_rig(
     folder: Path,
     tasks: Tasks,
     method: str,

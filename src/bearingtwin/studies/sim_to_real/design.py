@@ -1,21 +1,26 @@
 """The tasks of the sim-to-real study: one for each data set and mix of training samples."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import Recording, Selection
 from bearingtwin.segments.settings import Cut
-from bearingtwin.studies.design import Design, Method, Rigs, Task
-from bearingtwin.studies.sim_to_real.settings import Calibration, Case, DataSet, SimToReal
-from bearingtwin.training.registry import network_module
+from bearingtwin.studies.design import Design, Rigs, Task
+from bearingtwin.studies.sim_to_real.settings import Calibration, Case, DataSet, Mix, SimToReal
 
 NOISE_RIG = "noise"
 ROLES = tuple(Case.model_fields)
 COUNTS = tuple(f"{role}_samples" for role in ROLES)  # columns of runs.parquet
 
 
-def design(settings: SimToReal, rigs: Rigs) -> Design:
+@dataclass(frozen=True)
+class SimToRealDesign(Design):
+    mixes: Mapping[str, Mix]  # of each task
+
+
+def design(settings: SimToReal, rigs: Rigs) -> SimToRealDesign:
     classes = tuple(settings.samples_per_class)
     names = data_set_names(settings.data_sets)
     cuts: dict[str, Cut] = {}
@@ -35,37 +40,24 @@ def design(settings: SimToReal, rigs: Rigs) -> Design:
             cuts[f"{name}_{use}"] = Cut(recordings, settings.windows, side, settings.samples_per_class)
 
     tasks: dict[str, Task] = {}  # cases that share a mix share its task
+    mixes: dict[str, Mix] = {}
 
-    def entered(asked: Iterable[Task]) -> list[Task]:
-        return [tasks.setdefault(task.name, task) for task in asked if set(task.train.values()) <= set(cuts)]
+    def entered(asked: Iterable[tuple[Task, Mix]]) -> list[Task]:
+        possible = [(task, mix) for task, mix in asked if set(task.train.values()) <= set(cuts)]
+        mixes.update((task.name, mix) for task, mix in possible)
+        return [tasks.setdefault(task.name, task) for task, _ in possible]
 
     drawn = []
     for name, (case_name, case) in itertools.product(names, settings.cases.items()):
-        mixes = _mixes(case, [other for other in names if other != name])
-        members = entered(_task(name, case_name, *mix, settings.calibration) for mix in mixes)
-        members.sort(key=lambda task: (task.facts["real_samples"], -sum(task.training["samples"].values())))
+        combinations = _mixes(case, [other for other in names if other != name])
+        members = entered(_task(name, case_name, *each, settings.calibration) for each in combinations)
+        members.sort(key=lambda task: (task.facts["real_samples"], -sum(mixes[task.name].samples.values())))
         drawn += members[:1]
     if settings.calibration and settings.calibration.controls and "c" in settings.cases:
         entered(task for name in names for task in _controls(name, settings.cases["c"], settings.calibration))
     if not tasks:
         raise BearingtwinError("cases: no case has a training sample; real ones need labels of every class")
-    arguments = {"classes": classes, "training": settings.training, "shape": settings.lenet}
-    return Design(
-        cuts=cuts,
-        spectrum=settings.spectrum,
-        tasks=list(tasks.values()),
-        methods=[Method("lenet", (network_module("lenet"),), arguments)],
-        seeds=settings.seeds,
-        drawn=drawn,
-        tables={"cases": settings.cases},
-        figures={
-            "cases": settings.cases,
-            "shown": {
-                name: [*dict.fromkeys(task.name for task in drawn if task.facts["data_set"] == name)]
-                for name in names
-            },
-        },
-    )
+    return SimToRealDesign(cuts, list(tasks.values()), drawn, mixes)
 
 
 def data_set_names(data_sets: Sequence[DataSet]) -> list[str]:
@@ -85,13 +77,13 @@ def _mixes(case: Case, others: Sequence[str]) -> Iterator[tuple[dict[str, int], 
 
 def _task(
     name: str, block: str, samples: dict[str, int], other: str, calibration: Calibration | None
-) -> Task:
+) -> tuple[Task, Mix]:
     mixing = ""
     if "real" in samples and samples.keys() & {"simulated", "noise"}:
         mixing = "calibrated" if calibration else "direct"
     parts = [name, *(f"{count}{role}" for role, count in samples.items())]
     parts += [*(["from", other] if other else []), *([mixing] if mixing == "direct" else [])]
-    return Task(
+    task = Task(
         "_".join(parts),
         block=f"{name}_{block}",
         train={role: f"{other}_real" if role == "other" else f"{name}_{role}" for role in samples},
@@ -102,11 +94,11 @@ def _task(
             **{f"{role}_samples": samples.get(role, 0) for role in ROLES},
             "mixing": mixing,
         },
-        training={"samples": samples, "variation": calibration.variation if calibration and mixing else None},
     )
+    return task, Mix(samples, calibration.variation if calibration and mixing else None)
 
 
-def _controls(name: str, case: Case, calibration: Calibration) -> Iterator[Task]:
+def _controls(name: str, case: Case, calibration: Calibration) -> Iterator[tuple[Task, Mix]]:
     """The case's mixes with the fewest real samples again: uncalibrated, and with noise for simulations."""
     if real := min(filter(None, case.real), default=0):
         for added in filter(None, case.simulated):

@@ -16,14 +16,14 @@ from bearingtwin.plots.confusion import draw_confusion
 from bearingtwin.plots.figure import MARKERS, PALETTE, new_figure, save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.reporting.results import is_simulated, read_runs
-from bearingtwin.studies.sim_to_real.settings import Case
+from bearingtwin.studies.sim_to_real.settings import Case, CaseName
 from bearingtwin.studies.sim_to_real.tables import in_case
 from bearingtwin.tables.results import PREDICTIONS
 
 # A curve's name, its runs, and the column on the horizontal axis.
 Curve = tuple[str, pd.DataFrame, str]
 FAR_ABOVE_MAJORITY = 20  # points
-FIGURES = {
+FIGURES: dict[CaseName, tuple[str, str, str]] = {
     "a": ("figure9", "Case A: samples of the rig alone", "samples of the rig"),
     "b": ("figure10", "Case B: samples of the twin alone, and noise", "training samples"),
     "c": ("figure11", "Case C: a fixed number of twin samples", "samples of the rig"),
@@ -31,8 +31,12 @@ FIGURES = {
 }
 
 
-def write_figures(
-    folder: Path, style: Plots, cases: Mapping[str, Case], shown: Mapping[str, list[str]]
+def sim_to_real_figures(
+    folder: Path,
+    figures_folder: Path,
+    style: Plots,
+    cases: Mapping[CaseName, Case],
+    shown: Mapping[str, list[str]],
 ) -> None:
     """`shown` names the tasks of each data set that get a confusion matrix."""
     runs = read_runs(folder)
@@ -40,15 +44,15 @@ def write_figures(
     for case in [name for name in FIGURES if name in cases and len(in_case(scored, cases[name]))]:
         name, title, xlabel = FIGURES[case]
         figure = _learning_curves(scored, partial(_curves, case, cases), title, xlabel)
-        save(figure, folder / "figures" / f"{name}.png", style)
+        save(figure, figures_folder / f"{name}.png", style)
     if {"calibrated", "direct"} <= set(scored["mixing"]):
         title = "The fewest rig samples, with the controls of calibration"
         figure = _learning_curves(scored, _control_curves, title, "added samples")
-        save(figure, folder / "figures" / "calibration.png", style)
-    save(_confusion(folder, shown, is_simulated(runs)), folder / "figures" / "confusion.png", style)
+        save(figure, figures_folder / "calibration.png", style)
+    save(_confusion(folder, shown, is_simulated(runs)), figures_folder / "confusion.png", style)
 
 
-def _curves(case: str, cases: Mapping[str, Case], runs: pd.DataFrame) -> Iterator[Curve]:
+def _curves(case: CaseName, cases: Mapping[CaseName, Case], runs: pd.DataFrame) -> Iterator[Curve]:
     own = in_case(runs, cases[case])
     if case in "ac" and "a" in cases:
         yield "rig alone", in_case(runs, cases["a"]), "real_samples"

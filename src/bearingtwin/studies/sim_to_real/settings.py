@@ -1,6 +1,7 @@
 """The `sim_to_real` section of the config."""
 
-from typing import Literal, Self
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -27,6 +28,13 @@ class Case(Settings):
     other: Several[NonNegativeInt] = (0,)  # real samples of each other data set in turn
     simulated: Several[NonNegativeInt] = (0,)
     noise: Several[NonNegativeInt] = (0,)
+
+
+class Mix(NamedTuple):
+    """The training set of one task."""
+
+    samples: Mapping[str, int]  # of each role
+    variation: float | None  # of calibrated samples; None adds them directly
 
 
 class Calibration(Settings):

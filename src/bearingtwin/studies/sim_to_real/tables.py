@@ -19,18 +19,18 @@ from bearingtwin.reporting.formats import (
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.studies.sim_to_real.design import COUNTS
-from bearingtwin.studies.sim_to_real.settings import Case
+from bearingtwin.studies.sim_to_real.settings import Case, CaseName
 
 MIX = ["data_set", "other_data_set", *COUNTS, "mixing"]
 
 
-def write_tables(folder: Path, cases: Mapping[str, Case]) -> None:
+def sim_to_real_tables(folder: Path, tables: Path, cases: Mapping[CaseName, Case]) -> None:
     runs = read_runs(folder)
-    _summary(folder, runs)
-    _gains(folder / "tables", runs.dropna(subset="accuracy"))
+    _summary(folder, tables, runs)
+    _gains(tables, runs.dropna(subset="accuracy"))
     summary = summarise(runs, ["task", *MIX])
     for name, case in cases.items():
-        write_csv(folder / "tables" / f"case_{name}.csv", in_case(summary, case))
+        write_csv(tables / f"case_{name}.csv", in_case(summary, case))
 
 
 def in_case(table: pd.DataFrame, case: Case) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def in_case(table: pd.DataFrame, case: Case) -> pd.DataFrame:
     return table[table[list(COUNTS)].isin({f"{role}_samples": counts for role, counts in case}).all(axis=1)]
 
 
-def _summary(folder: Path, runs: pd.DataFrame) -> None:
+def _summary(folder: Path, tables: Path, runs: pd.DataFrame) -> None:
     summary = summarise(runs, ["task", *MIX])
     write_csv(folder / "summary.csv", summary)
     summary = summary.assign(added=summary["simulated_samples"] + summary["noise_samples"])
@@ -63,7 +63,7 @@ def _summary(folder: Path, runs: pd.DataFrame) -> None:
             f"{markdown_text(str(name))}, where the majority class scores {majority}:",
             markdown(table.rename(columns="+ {}".format).reset_index()),
         ]
-    write_text(folder / "summary.md", *paragraphs, *write_notes(folder, runs))
+    write_text(folder / "summary.md", *paragraphs, *write_notes(folder, tables, runs))
 
 
 def _row_name(row: "pd.Series[Any]") -> str:

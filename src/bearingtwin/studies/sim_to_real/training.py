@@ -21,7 +21,7 @@ from bearingtwin.training.replay import Batch
 from bearingtwin.training.settings import Device, LeNetShape, Training
 
 
-def train(
+def train_sim_to_real(
     folder: Path,
     tasks: Mapping[str, Mapping[str, Path]],
     samples: Mapping[str, Mapping[str, int]],

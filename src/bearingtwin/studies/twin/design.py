@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.errors import BearingtwinError
@@ -11,7 +11,7 @@ from bearingtwin.seeding import digest
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.studies.cross_rig import design as cross_rig_design
 from bearingtwin.studies.cross_rig.settings import CrossRig
-from bearingtwin.studies.design import Design, Method, Rigs, Task
+from bearingtwin.studies.design import Design, Rigs, Task
 from bearingtwin.studies.twin.settings import Amount, Twin
 from bearingtwin.twin.families import similar_bearing
 
@@ -19,14 +19,6 @@ FIRST_SUITE = "cross_rig"
 TASKS_A_JOB = 72
 TWINS_AN_OCTAVE = 3
 MOST_TWINS = 60
-
-# The roles whose data each method never sees.
-IGNORES = {
-    "twin": ("source",),
-    "twin_alone": ("source", "target"),
-    "twin_source": ("target",),
-    "envelope_rule": ("source", "target"),
-}
 
 
 @dataclass(frozen=True)
@@ -45,7 +37,8 @@ class TwinRig:
 
 @dataclass(frozen=True)
 class TwinDesign(Design):
-    twins: Mapping[str, Sequence[TwinRig]] = field(default_factory=dict)  # of each task's target
+    twins: Mapping[str, Sequence[TwinRig]]  # of each task's target
+    classes: Mapping[str, tuple[str, ...]]  # of each task
 
 
 def design(settings: Twin, cross_rig: CrossRig, rigs: Rigs) -> TwinDesign:
@@ -56,7 +49,7 @@ def design(settings: Twin, cross_rig: CrossRig, rigs: Rigs) -> TwinDesign:
         own = cross_rig.model_copy(update={"classes": suite.classes, "tasks": suite.tasks})
         suites[name] = own, suite.healthy_share
     cuts: dict[str, Cut] = {}
-    tasks, twins = list[Task](), {}
+    tasks, twins, classes = list[Task](), {}, {}
     for name, (section, healthy_share) in suites.items():
         _check_classes(name, section.classes)
         plain = cross_rig_design.design(section, rigs)
@@ -71,7 +64,8 @@ def design(settings: Twin, cross_rig: CrossRig, rigs: Rigs) -> TwinDesign:
             title = task.name if name == FIRST_SUITE else f"{name}-{task.name}"
             facts = {**task.facts, "task_number": len(tasks) + 1, "suite": name}
             block, test = f"part{len(tasks) // TASKS_A_JOB + 1}", names.pop("test")
-            tasks.append(Task(title, block, names, test, facts, {"classes": section.classes}))
+            tasks.append(Task(title, block, names, test, facts))
+            classes[title] = section.classes
             targets = (
                 _twin_of(each, cross_rig.windows, settings.per_class) for each in chosen["test"].recordings
             )
@@ -80,15 +74,7 @@ def design(settings: Twin, cross_rig: CrossRig, rigs: Rigs) -> TwinDesign:
         raise BearingtwinError(
             f"the targets' bearings and speeds need more than the limit of {MOST_TWINS} twins"
         )
-    return TwinDesign(
-        cuts=cuts,
-        spectrum=None,
-        tasks=tasks,
-        methods=[_method(name, settings) for name in settings.methods],
-        seeds=cross_rig.seeds,
-        drawn=[],
-        twins=twins,
-    )
+    return TwinDesign(cuts, tasks, drawn=[], twins=twins, classes=classes)
 
 
 def _check_classes(suite: str, classes: Sequence[str]) -> None:
@@ -133,16 +119,3 @@ def _twin_of(recording: Recording, windowing: Windowing, amount: Amount) -> Twin
     step = round(TWINS_AN_OCTAVE * math.log2(recording.rpm))
     low, high = (round(2 ** ((step + side) / TWINS_AN_OCTAVE)) for side in (-0.5, 0.5))
     return TwinRig(similar_bearing(recording.geometry()), (low, high), windowing, amount)
-
-
-def _method(name: str, settings: Twin) -> Method:
-    network = "linear" if name == "envelope_rule" else "orders"
-    return Method(
-        name,
-        modules=(f"bearingtwin.training.networks.{network}",),
-        settings={
-            "training": None if name == "envelope_rule" else settings.training,
-            "adaptation": settings.adaptation if name == "twin" else None,
-        },
-        ignores=IGNORES[name],
-    )

@@ -12,7 +12,7 @@ from bearingtwin.tables.windows import FEATURES, SEGMENTS, read_inputs, read_tra
 from bearingtwin.twin.windows import window_features
 
 
-def write_features(path: Path, segments: Path, recordings: Sequence[Recording], labelled: bool) -> None:
+def write_evidence(path: Path, segments: Path, recordings: Sequence[Recording], labelled: bool) -> None:
     """Each window is read at its recording's nominal speed. Unless `labelled`, the table gets no labels."""
     windowing = SEGMENTS.details(segments)["windowing"]
     windows, trace = read_inputs(segments), read_trace(segments)

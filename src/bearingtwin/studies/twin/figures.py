@@ -14,16 +14,16 @@ from bearingtwin.reporting.results import is_simulated, read_runs
 from bearingtwin.studies.twin.tables import caveats_of, read_windows
 
 
-def write_figures(folder: Path, style: Plots) -> None:
+def twin_figures(folder: Path, figures_folder: Path, style: Plots) -> None:
     runs = read_runs(folder).sort_values("task_number", kind="stable")
     windows = read_windows(folder, runs)
-    (folder / "figures").mkdir(parents=True, exist_ok=True)
+    figures_folder.mkdir(parents=True, exist_ok=True)
     if (scored := runs.dropna(subset="accuracy")).empty:
         return
     figures = {"accuracy": _accuracy(scored), "confusion": _confusion(scored, windows.dropna(subset="label"))}
     for name, figure in figures.items():
         figure.supxlabel(" ".join(caveats_of(windows)), fontsize=8)
-        save(figure, folder / "figures" / f"{name}.png", style)
+        save(figure, figures_folder / f"{name}.png", style)
 
 
 def _accuracy(runs: pd.DataFrame) -> Figure:

@@ -12,7 +12,7 @@ from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.tables.results import PREDICTIONS
 
 
-def write_tables(folder: Path) -> None:
+def twin_tables(folder: Path, tables: Path) -> None:
     runs = read_runs(folder)
     windows = read_windows(folder, runs)
     caveats = caveats_of(windows)
@@ -44,14 +44,14 @@ def write_tables(folder: Path) -> None:
         "so for the other methods tasks with one target have one result.",
         markdown(pd.DataFrame(shown)),
         *caveats,
-        *write_notes(folder, runs),
+        *write_notes(folder, tables, runs),
     )
 
-    write_csv(folder / "tables" / "tasks.csv", tasks)
+    write_csv(tables / "tasks.csv", tasks)
     cells = tasks["accuracy"].combine(tasks["accuracy_sd"], mean_sd)
     table = wide(cells, tasks["task"], tasks["method"]).reset_index()
     title = f"## Accuracy in per cent, mean ± sd over seeds, tested on {test_data(runs)} data"
-    write_text(folder / "tables" / "tasks.md", title, markdown(table), *caveats)
+    write_text(tables / "tasks.md", title, markdown(table), *caveats)
 
 
 def read_windows(folder: Path, runs: pd.DataFrame) -> pd.DataFrame:

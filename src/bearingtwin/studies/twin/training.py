@@ -48,7 +48,7 @@ class Trained(NamedTuple):
     fitted: Fitted
 
 
-def train(
+def train_twin(
     folder: Path,
     tasks: Mapping[str, Mapping[str, Path]],
     twins: Mapping[str, Sequence[Path]],

@@ -1,0 +1,1 @@
+"""What each study trains and shows, as jobs."""

@@ -1,0 +1,138 @@
+"""What the studies have in common: where their files are, and which jobs each must describe."""
+
+import itertools
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar, TypeVar
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.files import slug
+from bearingtwin.recordings import Recording
+from bearingtwin.schema import Settings, unknown
+from bearingtwin.segments.settings import Cut
+from bearingtwin.studies.design import Design, Task
+from bearingtwin.workflow.config import Config
+from bearingtwin.workflow.jobs import Call, Job
+from bearingtwin.workflow.publishing import RECEIPT
+from bearingtwin.workflow.rigs import Rigs
+
+T = TypeVar("T")
+WORK, RESULTS = Path("work"), Path("results")
+
+
+class Study(ABC):
+    """One study at one scale. Jobs write under `work`, and what users look at goes under `results`."""
+
+    name: ClassVar[str]
+    design: Design
+    methods: Sequence[str]
+    seeds: int
+    sections: Mapping[str, Settings]  # of the config, that it depends on
+    keeps_levels: bool = False  # in its inputs
+
+    def __init__(self, scale: str, config: Config, rigs: Rigs) -> None:
+        self.scale, self.settings, self.rigs = scale, config.settings, rigs
+        self.work, self.results = WORK / self.name / scale, RESULTS / self.name / scale
+
+    @abstractmethod
+    def table(self, cut: str) -> Path:
+        """The file of a cut that networks read: its segments, or its features."""
+
+    @abstractmethod
+    def training(self, folder: Path, tasks: Sequence[Task], method: str, seed: int) -> Job:
+        """Writes a model for each task to `folder`. No test window or target's label is among its inputs."""
+
+    @abstractmethod
+    def tables(self, folder: Path) -> Call:
+        """Writes the summary to `results`, and the other tables to `folder`."""
+
+    @abstractmethod
+    def figures(self, folder: Path) -> Call:
+        """Writes the figures to `folder`."""
+
+    def features(self, cut: str) -> Job:
+        raise BearingtwinError(f"{self.name} has no features with these settings")
+
+    def further_code(self) -> dict[str, str]:
+        """Hashes of the stages that this study alone has, for its provenance."""
+        return {}
+
+    def segments_path(self, cut: str) -> Path:
+        return self.work / "segments" / f"{slug(cut)}.parquet"
+
+    def features_path(self, cut: str) -> Path:
+        return self.work / "features" / f"{slug(cut)}.parquet"
+
+    def models(self, method: str, seed: int | str, block: str) -> Path:
+        return self.work / "models" / method / f"seed_{seed}" / block
+
+    def scores(self, method: str, seed: int | str, block: str) -> Path:
+        return self.work / "scores" / method / f"seed_{seed}" / block
+
+    def cut(self, file_name: str) -> tuple[str, Cut]:
+        """The name and the cut behind a table."""
+        name = named("table", file_name, self._cut_names)
+        return name, self.design.cuts[name]
+
+    @cached_property
+    def _cut_names(self) -> dict[str, str]:
+        return {slug(name): name for name in self.design.cuts}
+
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        """By the name of their files."""
+        return {slug(task.name): task for task in self.design.tasks}
+
+    @cached_property
+    def blocks(self) -> dict[str, list[Task]]:
+        blocks = defaultdict(list)
+        for task in self.design.tasks:
+            blocks[slug(task.block)].append(task)
+        return dict(blocks)
+
+    @cached_property
+    def recordings(self) -> list[Recording]:
+        """All that its tasks use."""
+        cuts = dict.fromkeys(name for task in self.design.tasks for name in (*task.train.values(), task.test))
+        return list(dict.fromkeys(each for name in cuts for each in self.design.cuts[name].recordings))
+
+    def grid(self) -> list[tuple[str, int, str]]:
+        """The method, seed and block of each training job."""
+        return list(itertools.product(self.methods, range(self.seeds), self.blocks))
+
+    def results_files(self) -> list[Path]:
+        """All but the t-SNE plots. A receipt stands for its folder."""
+        tables = ("runs", "predictions", "curves", "recordings", "data_check")
+        names = [*(f"{name}.parquet" for name in tables), "provenance.json", "summary.md", "summary.csv"]
+        names += [f"{folder}/{RECEIPT}" for folder in ("models", "tables", "figures")]
+        return [self.results / name for name in names]
+
+    def plots(self) -> list[Path]:
+        """The t-SNE plots that the config names, and those of its runs that were once asked for by name."""
+        names = [
+            f"{slug(task.name)}/{method}_seed_0" for task in self.design.drawn for method in self.methods
+        ]
+        for request in sorted(self.work.glob("asked_for/*/*")):
+            run = re.fullmatch(r"(.+)_seed_(\d+)", request.name)
+            if (
+                run
+                and request.parent.name in self.tasks
+                and run[1] in self.methods
+                and int(run[2]) < self.seeds
+            ):
+                names.append(f"{request.parent.name}/{request.name}")
+        return [self.results / "tsne" / f"{name}.png" for name in dict.fromkeys(names)]
+
+    def request_for(self, plot: Path) -> Path:
+        """The file that says that `plot` was asked for by name."""
+        return self.work / "asked_for" / plot.parent.name / plot.stem
+
+
+def named(kind: str, name: str, known: Mapping[str, T]) -> T:
+    if name not in known:
+        raise BearingtwinError(unknown(kind, name, list(known)))
+    return known[name]

@@ -1,0 +1,72 @@
+"""The jobs that are particular to the sim-to-real study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from bearingtwin.studies.design import Task
+from bearingtwin.studies.sim_to_real.design import SimToRealDesign, design
+from bearingtwin.training.registry import network_module
+from bearingtwin.workflow import library
+from bearingtwin.workflow.config import Config
+from bearingtwin.workflow.jobs import Call, Job, call, job
+from bearingtwin.workflow.rigs import Rigs
+from bearingtwin.workflow.studies.base import Study
+
+
+class SimToRealStudy(Study):
+    name = "sim_to_real"
+    design: SimToRealDesign
+    methods = ("lenet",)
+    keeps_levels = True
+
+    def __init__(self, scale: str, config: Config, rigs: Rigs) -> None:
+        super().__init__(scale, config, rigs)
+        self.section = config.scales[scale].sim_to_real
+        self.design = design(self.section, rigs.recordings)
+        self.seeds, self.sections = self.section.seeds, {self.name: self.section}
+
+    def table(self, cut: str) -> Path:
+        return self.features_path(cut)
+
+    def features(self, cut: str) -> Job:
+        segments, recordings = self.segments_path(cut), self.design.cuts[cut].recordings
+        return job(
+            call(library.write_features, self.table(cut), segments, recordings, self.section.spectrum),
+            inputs=[segments],
+        )
+
+    def training(self, folder: Path, tasks: Sequence[Task], method: str, seed: int) -> Job:
+        section = self.section
+        tables = {task.name: {role: self.table(cut) for role, cut in task.train.items()} for task in tasks}
+        mixes = {task.name: self.design.mixes[task.name] for task in tasks}
+        classes, device = tuple(section.samples_per_class), self.settings.device
+        samples = {name: mix.samples for name, mix in mixes.items()}
+        variation = {name: mix.variation for name, mix in mixes.items()}
+        return job(
+            call(
+                library.train_sim_to_real,
+                folder,
+                tables,
+                samples,
+                variation,
+                method,
+                seed,
+                classes,
+                section.training,
+                section.lenet,
+                device,
+            ),
+            inputs=(path for each in tables.values() for path in each.values()),
+            modules=[network_module("lenet")],
+        )
+
+    def tables(self, folder: Path) -> Call:
+        return call(library.sim_to_real_tables, self.results, folder, self.section.cases)
+
+    def figures(self, folder: Path) -> Call:
+        shown: dict[str, list[str]] = {}
+        for task in self.design.drawn:
+            if task.name not in (names := shown.setdefault(str(task.facts["data_set"]), [])):
+                names.append(task.name)
+        style = self.settings.plots
+        return call(library.sim_to_real_figures, self.results, folder, style, self.section.cases, shown)
