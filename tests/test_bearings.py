@@ -39,7 +39,7 @@ def test_balls_roll_on_both_races_without_slipping(balls, fill, angle_deg):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ("6250", "unknown bearing '6250'; did you mean '6205'"),
+        ("6305", "^unknown bearing '6305'; the catalogue holds only 6205, .* give its number of balls[^?]*$"),
         (
             {"balls": 16, "ball_diameter_mm": 8, "pitch_diameter_mm": 39},
             "16 balls with ball_diameter_mm 8 do not fit",

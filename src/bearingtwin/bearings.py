@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from bearingtwin.schema import Settings, unknown
+from bearingtwin.schema import Settings
 
 # The name of the first line that each fault gives in the envelope spectrum.
 LINE_NAMES = {"inner": "BPFI", "outer": "BPFO", "ball": "2×BSF"}
@@ -42,7 +42,11 @@ class Bearing(Settings):
         if not isinstance(given, str | int):
             return given
         if (number := _SUFFIXES.sub("", str(given)[:40].strip().upper())) not in CATALOGUE:
-            raise ValueError(unknown("bearing", given, list(CATALOGUE)))
+            # No near miss is offered: a 6305 is one digit from a 6205, and has other fault frequencies.
+            raise ValueError(
+                f"unknown bearing {given!r:.60}; the catalogue holds only {', '.join(CATALOGUE)}. "
+                "For any other, give its number of balls, ball diameter and pitch diameter"
+            )
         return CATALOGUE[number]
 
     @model_validator(mode="after")

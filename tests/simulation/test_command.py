@@ -44,7 +44,7 @@ def test_every_option_reaches_the_stored_settings(tmp_path):
         ("", "--bearing, or give its --balls, --ball-diameter, --pitch-diameter"),
         ("--balls 9 --ball-diameter 8", "give its --pitch-diameter"),
         ("--bearing 6205 --balls 9", "cannot go with --balls"),
-        ("--bearing 6250", "did you mean '6205'"),
+        ("--bearing 6250", "unknown bearing '6250'; the catalogue holds only"),
         ("--balls 30 --ball-diameter 8 --pitch-diameter 39", "do not fit"),
         ("--bearing 6205 --rpm nan", "rpm: "),
         ("--bearing 6205 --seconds 1e6", "seconds: "),
@@ -61,8 +61,7 @@ def test_every_option_reaches_the_stored_settings(tmp_path):
 def test_bad_input_is_one_line_and_leaves_the_output_alone(tmp_path, monkeypatch, capsys, options, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "kept.csv").write_text("earlier")
-    assert (
-        main(["simulate", "--rpm", "1500", "--fault", "outer", "--output", "kept.csv", *options.split()]) == 1
-    )
+    common = "simulate --rpm 1500 --fault outer --output kept.csv --force"
+    assert main([*common.split(), *options.split()]) == 1
     assert message in capsys.readouterr().err.splitlines()[-1]
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"kept.csv": "earlier"}

@@ -12,6 +12,8 @@ from bearingtwin.errors import BearingtwinError
 
 if TYPE_CHECKING:
     from bearingtwin.bearings import Bearing
+    from bearingtwin.data.sheet import BadRow
+    from bearingtwin.twin.diagnosis import Diagnosis
 
 GEOMETRY = ("bearing", "balls", "ball_diameter", "pitch_diameter", "contact_angle")
 
@@ -28,7 +30,8 @@ class Request(NamedTuple):
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "Verdicts: healthy, inner, outer, ball, inconclusive. The first diagnosis of a bearing builds its "
-        "twin, which takes about a minute. The exit status is 1 if any file could not be read."
+        "twin, which takes about a minute. The exit status is 1 if any file or row could not be read, or any "
+        "picture could not be saved."
     )
     parser.add_argument("files", nargs="*", metavar="FILE")
     parser.add_argument("--sheet", type=Path, metavar="FILE", help="a recordings sheet, in place of files")
@@ -37,6 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--channel", metavar="NAME_OR_INDEX", help="indices start at 0")
     parser.add_argument("--json", action="store_true", help="print a list with one object a file")
     parser.add_argument("--plot", type=Path, metavar="DIR", help="save each envelope spectrum in this folder")
+    parser.add_argument(
+        "--force", action="store_true", help="let pictures replace files of your own"
+    )
     parser.add_argument("--omc", metavar="PROGRAM", help="your own OpenModelica compiler")
     add_bearing_options(parser)
     orders = parser.add_argument_group("bearing by its orders", "in multiples of the shaft's speed")
@@ -45,32 +51,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    """Diagnose every file. A bad file, a bad row or a picture that cannot be saved stops none of the rest."""
     from bearingtwin.twin.store import TwinError
 
     requests, rows = _requests(arguments), []
     for request, picture in zip(requests, _pictures(requests, arguments.plot), strict=True):
+        if not isinstance(request, Request):
+            rows.append(_failed(request.file, None, str(request)))
+            continue
         try:
-            row = _diagnosed(request, picture, arguments.omc)
+            rows.append(_diagnosed(request, picture, arguments))
         except TwinError:
             raise
         except (BearingtwinError, OSError) as error:
             message = str(error) if str(request.path) in str(error) else f"{request.file}: {error}"
-            print(f"error: {message}", file=sys.stderr)
-            row = {"file": request.file, "verdict": "inconclusive", "confidence": 0.0, "rpm": request.rpm}
-            row |= {"samples": None, "sample_rate": None, "reason": message, "error": True}
-        rows.append(row)
-        if not arguments.json and "error" not in row:
-            sure = f" ({row['confidence']:.0%})" if row["confidence"] else ""
-            print(
-                f"{request.file}: {row['verdict']}{sure} at {row['rpm']:.0f} r/min: {row['reason']}",
-                flush=True,
-            )
+            rows.append(_failed(request.file, request.rpm, message))
     if arguments.json:
         print(json.dumps(rows, indent=2))
-    return int(any("error" in row for row in rows))
+    return int(any("error" in row or "picture_error" in row for row in rows))
 
 
-def _requests(arguments: argparse.Namespace) -> list[Request]:
+def _failed(file: str, rpm: float | None, message: str) -> dict[str, Any]:
+    print(f"error: {message}", file=sys.stderr)
+    row = {"file": file, "verdict": "inconclusive", "confidence": 0.0, "rpm": rpm}
+    return row | {"samples": None, "sample_rate": None, "reason": message, "error": True}
+
+
+def _requests(arguments: argparse.Namespace) -> list["Request | BadRow"]:
     """With a sheet, the options fill in its empty cells."""
     from bearingtwin.twin.diagnosis import seconds_analysed
 
@@ -85,10 +92,12 @@ def _requests(arguments: argparse.Namespace) -> list[Request]:
             Request(file, Path(file), arguments.rpm, bearing, channel, rate_hz) for file in arguments.files
         ]
 
-    from bearingtwin.data.sheet import read_sheet
+    from bearingtwin.data.sheet import BadRow, sheet_entries
 
     return [
-        Request(
+        row
+        if isinstance(row, BadRow)
+        else Request(
             row.file,
             row.path,
             row.rpm,
@@ -96,7 +105,7 @@ def _requests(arguments: argparse.Namespace) -> list[Request]:
             row.channel or channel,
             row.sample_rate_hz or rate_hz,
         )
-        for row in read_sheet(arguments.sheet)
+        for row in sheet_entries(arguments.sheet)
     ]
 
 
@@ -111,22 +120,21 @@ def _bearing(arguments: argparse.Namespace) -> "Bearing | None":
     return bearing_with_orders(arguments.bpfo, arguments.bpfi)
 
 
-def _pictures(requests: list[Request], folder: Path | None) -> list[Path | None]:
+def _pictures(requests: list["Request | BadRow"], folder: Path | None) -> list[Path | None]:
     """Files that share a name are told apart by their place in the list."""
     from bearingtwin.files import slug
 
     if folder is None:
         return [None] * len(requests)
-    folder.mkdir(parents=True, exist_ok=True)
-    uses = Counter(request.path.name.casefold() for request in requests)
+    names = [request.path.name if isinstance(request, Request) else "" for request in requests]
+    uses = Counter(name.casefold() for name in names)
     return [
-        folder
-        / f"{slug(request.path.name)}{f'.{number}' if uses[request.path.name.casefold()] > 1 else ''}.png"
-        for number, request in enumerate(requests, start=1)
+        folder / f"{slug(name)}{f'.{number}' if uses[name.casefold()] > 1 else ''}.png"
+        for number, name in enumerate(names, start=1)
     ]
 
 
-def _diagnosed(request: Request, picture: Path | None, omc: str | None) -> dict[str, Any]:
+def _diagnosed(request: Request, picture: Path | None, arguments: argparse.Namespace) -> dict[str, Any]:
     from bearingtwin.data.readers import read_signal
     from bearingtwin.twin.diagnosis import diagnose, seconds_analysed
 
@@ -134,9 +142,9 @@ def _diagnosed(request: Request, picture: Path | None, omc: str | None) -> dict[
         raise BearingtwinError("the sheet names no bearing for it; fill one in, or give --bearing")
     signal = read_signal(request.path, request.channel, request.sample_rate_hz, seconds_analysed(request.rpm))
     result = diagnose(
-        signal.samples, signal.sample_rate_hz, request.rpm, request.bearing, omc=omc, progress=True
+        signal.samples, signal.sample_rate_hz, request.rpm, request.bearing, omc=arguments.omc, progress=True
     )
-    row = {
+    row: dict[str, Any] = {
         "file": request.file,
         "verdict": result.verdict,
         "confidence": round(result.confidence, 3),
@@ -148,10 +156,24 @@ def _diagnosed(request: Request, picture: Path | None, omc: str | None) -> dict[
         "seconds_analysed": round(result.seconds, 3),
         "probabilities": {name: round(value, 3) for name, value in result.probabilities.items()},
     }
+    if signal.note:
+        row["note"] = signal.note
+    if not arguments.json:
+        sure = f" ({row['confidence']:.0%})" if row["confidence"] else ""
+        verdict = f"{result.verdict}{sure} at {result.rpm:.0f} r/min"
+        print(f"{request.file}: {verdict}, {signal.source}: {result.reason}", flush=True)
     if picture and result.spectrum:
-        from bearingtwin.plots.evidence import evidence_figure
-        from bearingtwin.plots.figure import save_picture
-
-        save_picture(evidence_figure(request.path.name, result), picture)
-        row["picture"] = str(picture)
+        row |= _drawn(f"{request.path.name}, {signal.source}", result, picture, arguments.force)
     return row
+
+
+def _drawn(title: str, result: "Diagnosis", picture: Path, force: bool) -> dict[str, str]:
+    from bearingtwin.plots.evidence import evidence_figure
+    from bearingtwin.plots.figure import save_for_user
+
+    try:
+        save_for_user(evidence_figure(title, result), picture, force)
+    except BearingtwinError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return {"picture_error": str(error)}
+    return {"picture": str(picture)}

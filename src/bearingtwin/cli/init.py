@@ -24,10 +24,10 @@ def execute(arguments: argparse.Namespace) -> int:
         folder.mkdir(parents=True, exist_ok=True)
         for path in paths:
             if path.exists():
-                print(f"Kept {path} as it was.")
-                continue
-            with path.open("xb") as file:
-                file.write((TEMPLATES / path.name).read_bytes())
+                empty = "" if path.stat().st_size else " It is empty: delete it, and init writes a new one."
+                print(f"Kept {path} as it was.{empty}")
+            else:
+                _create(path, (TEMPLATES / path.name).read_bytes())
     except OSError as error:
         raise BearingtwinError(f"cannot write in {folder}: {error.strerror}") from None
     print(
@@ -35,3 +35,14 @@ def execute(arguments: argparse.Namespace) -> int:
         f"    bearingtwin run cross_rig --directory {shlex.quote(str(folder))}"
     )
     return 0
+
+
+def _create(path: Path, content: bytes) -> None:
+    """Never replaces a file, and leaves no part of one that a later `init` would keep as the user's."""
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()
+        raise

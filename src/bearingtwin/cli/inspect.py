@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bearingtwin.data.channels import Channel
 
 PLOTTED_SECONDS = 60
-HEADERS = ("index", "channel", "rate (Hz)", "samples", "seconds", "mean", "RMS", "min", "max")
+HEADERS = ("index", "channel", "rate (Hz)", "samples", "seconds", "mean", "RMS", "min", "max", "unit")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         const=Path(),
         metavar="WHERE",
         help=f"also draw the first {PLOTTED_SECONDS} s and their spectra, in this folder or .png file",
+    )
+    parser.add_argument(
+        "--force", action="store_true", help="let pictures replace files of your own"
     )
 
 
@@ -40,7 +43,6 @@ def execute(arguments: argparse.Namespace) -> int:
             print(f"{path}: {channels[0].format}\n{_table(channels, shown, arguments.rate)}")
             if arguments.plot:
                 drawn.append(_plot(path, arguments, drawn))
-                print(f"Plot: {drawn[-1]}")
             print()
         except BearingtwinError as error:
             print(f"error: {error}", file=sys.stderr)
@@ -63,7 +65,8 @@ def _table(channels: list["Channel"], shown: list["Channel"], given_hz: float | 
             [f"{rate:.7g}", f"{count:,}", f"{count / rate:.5g}"] if rate else ["not stated", f"{count:,}", ""]
         )
         levels = [f"{level:.4g}" for level in (health.mean, health.rms, health.lowest, health.highest)]
-        rows.append([str(channels.index(channel)), name, *timing, *(levels if health.count else [""] * 4)])
+        levels = levels if health.count else [""] * 4
+        rows.append([str(channels.index(channel)), name, *timing, *levels, channel.unit or ""])
         notes += [f"{name}: {finding.detail}" for finding in health.findings(rate)]
     alignment = ["right", "left", *["right"] * (len(HEADERS) - 2)]
     return "\n".join([tabulate(rows, HEADERS, disable_numparse=True, colalign=alignment), *notes])
@@ -71,7 +74,8 @@ def _table(channels: list["Channel"], shown: list["Channel"], given_hz: float | 
 
 def _plot(path: Path, arguments: argparse.Namespace, drawn: list[Path]) -> Path:
     from bearingtwin.data.readers import read_signal
-    from bearingtwin.plots.recording import plot_recording
+    from bearingtwin.plots.figure import save_for_user
+    from bearingtwin.plots.recording import recording_figure
 
     signal = read_signal(path, arguments.channel, arguments.rate, PLOTTED_SECONDS)
     picture: Path = arguments.plot
@@ -79,5 +83,6 @@ def _plot(path: Path, arguments: argparse.Namespace, drawn: list[Path]) -> Path:
         picture /= f"{path.name}.png"
     if picture in drawn:  # files of one name, from different folders
         picture = picture.with_stem(f"{picture.stem}.{len(drawn) + 1}")
-    plot_recording(picture, path.name, signal)
+    save_for_user(recording_figure(path.name, signal), picture, arguments.force)
+    print(f"Plot of channel {signal.channel}: {picture}")
     return picture

@@ -44,10 +44,11 @@ def execute(arguments: argparse.Namespace) -> int:
                 f"error: {error}" if str(path) in str(error) else f"error: {path}: {error}", file=sys.stderr
             )
             continue
-        rows.append({"file": str(path), **vars(result), "trained_on": model.card.trained_on})
+        read = {"file": str(path), "channel": signal.channel} | ({"note": signal.note} if signal.note else {})
+        rows.append({**read, **vars(result), "trained_on": model.card.trained_on})
         if not arguments.json:
             shares = ", ".join(f"{label} {share:.0%}" for label, share in result.shares.items())
-            print(f"{path}: {result.predicted} ({result.windows} windows: {shares})")
+            print(f"{path}: {result.predicted} ({result.windows} windows: {shares}), {signal.source}")
     if arguments.json:
         print(json.dumps(rows, indent=2))
     return 0 if len(rows) == len(arguments.files) else 1

@@ -22,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="where the defect is; repeat it for several",
     )
     parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="a .parquet or .csv file")
+    parser.add_argument("--force", action="store_true", help="replace a file that bearingtwin did not write")
     parser.add_argument("--seconds", type=float, metavar="S", help="the recording's length (default: 2)")
     parser.add_argument("--rate", type=float, metavar="HZ", help="its sample rate (default: 12000)")
     parser.add_argument("--load", type=float, metavar="N", help="the radial load in newtons (default: 1000)")
@@ -45,7 +46,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
     from bearingtwin.simulation.export import simulate_to_file
 
-    simulate_to_file(simulation, arguments.output, arguments.omc)
+    simulate_to_file(simulation, arguments.output, arguments.omc, arguments.force)
     print(
         f"{arguments.output}: simulated, {simulation.label}, {simulation.nominal_rpm:g} r/min, "
         f"{simulation.samples} samples at {simulation.sample_rate_hz:g} Hz, acceleration in g"

@@ -12,6 +12,7 @@ from bearingtwin.data.axes import Clock, find_axes
 from bearingtwin.data.formats.registry import explained, format_of
 from bearingtwin.data.formats.table import MAX_COLUMNS, Table, Unreadable
 from bearingtwin.data.rates import CLOSE, MAX_RATE_HZ, MIN_RATE_HZ, Rate
+from bearingtwin.data.units import unit_in_title
 from bearingtwin.errors import BearingtwinError, UnsettledError
 
 HEAD_ROWS = 2**16  # these tell signals from time columns, and give the rate
@@ -27,6 +28,11 @@ class Channel:
     column: int
     clock: Clock | None
     likely: bool  # it varies, and is longer than a list of settings
+
+    @property
+    def unit(self) -> str | None:
+        """The unit that the file states, such as `g`, `m/s2`, `mm/s` or `V`."""
+        return unit_in_title(self.name)
 
     def stated_rate(self) -> Rate | None:
         """What the file says, in a header or by its time column."""

@@ -23,6 +23,13 @@ class Signal:
     sample_rate_hz: float
     channel: str
     total_samples: int  # in the file, which may be more than were asked for
+    unit: str | None = None  # where the file states one
+    note: str = ""  # what the user must know about the choice of the channel
+
+    @property
+    def source(self) -> str:
+        """The words by which a result names its channel."""
+        return f"in channel {self.channel}" + (f" ({self.note})" if self.note else "")
 
 
 def read_signal(
@@ -54,7 +61,7 @@ def read_signal(
     health.add_gaps([gap for gap in stream.gaps if gap < len(samples)])
     for hole in health.holes(rate):
         raise BearingtwinError(f"{path}: {hole.detail}")
-    return Signal(samples, rate, chosen.name, chosen.table.rows or count)
+    return Signal(samples, rate, chosen.name, chosen.table.rows or count, chosen.unit)
 
 
 def measure(channel: Channel) -> Health:

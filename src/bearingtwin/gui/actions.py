@@ -2,7 +2,6 @@
 
 import base64
 import io
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,7 @@ from bearingtwin.errors import BearingtwinError, UnsettledError
 from bearingtwin.gui.form import Upload, sweep_config
 from bearingtwin.plots.overlay import overlay_figure
 from bearingtwin.simulation.compiler import compiled
-from bearingtwin.simulation.export import simulate_to_file
+from bearingtwin.simulation.export import write_csv
 from bearingtwin.simulation.parameters import Simulation
 from bearingtwin.simulation.run import simulate
 from bearingtwin.twin.diagnosis import diagnose, seconds_analysed
@@ -36,9 +35,8 @@ class Actions:
 
     def signal(self) -> Messages:
         yield from self._prepare()
-        with tempfile.TemporaryDirectory() as folder:
-            simulate_to_file(self.simulation, path := Path(folder, "simulated.csv"), self.omc)
-            yield {"download": path.name, "text": path.read_text()}
+        write_csv(self.simulation, file := io.BytesIO(), self.omc)
+        yield {"download": "simulated.csv", "text": file.getvalue().decode()}
 
     def sweep(self) -> Messages:
         yield {"download": "sweep.yaml", "text": sweep_config(self.simulation)}
@@ -65,7 +63,7 @@ class Actions:
             "verdict": result.verdict,
             "details": f"{name}, {recording.channel}, {recording.sample_rate_hz:g} Hz, {result.rpm:.0f} r/min"
             + (f", confidence {result.confidence:.0%}" if result.confidence else ""),
-            "reason": result.reason,
+            "reason": ". ".join(filter(None, [recording.note, result.reason])),
         }
 
     def _prepare(self) -> Messages:

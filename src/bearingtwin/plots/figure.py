@@ -12,11 +12,13 @@ from matplotlib.font_manager import fontManager
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import whole_file
+from bearingtwin.outputs import output_file
 from bearingtwin.plots.settings import Plots
 
 # The palette of Okabe and Ito, which readers with any common colour blindness can tell apart.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
+DPI = 130
 
 # Names of rigs and classes are plain text, even with a dollar sign in them.
 matplotlib.rcParams.update(
@@ -49,10 +51,22 @@ def save(figure: Figure, path: Path, style: Plots) -> None:
     save_picture(figure, path.with_suffix(".pdf"), dpi="figure", metadata={"CreationDate": None})
 
 
-def save_picture(figure: Figure, path: Path, dpi: float | str = 130, **options: Any) -> None:
+def save_picture(figure: Figure, path: Path, dpi: float | str = DPI, **options: Any) -> None:
+    """Write one of the workflow's pictures, whole or not at all, in the format that its suffix names."""
     try:
-        with whole_file(path) as partial, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # a name may be in any script
-            figure.savefig(partial, dpi=dpi, **options)
+        with whole_file(path) as partial:
+            _render(figure, partial, dpi=dpi, **options)
     except OSError as error:
         raise BearingtwinError(f"cannot write {path}: {error.strerror}") from None
+
+
+def save_for_user(figure: Figure, path: Path, force: bool = False) -> None:
+    """Write a picture where the user asks for it. A file of the user's is replaced only with `force`."""
+    with output_file(path, force) as partial:
+        _render(figure, partial, dpi=DPI)
+
+
+def _render(figure: Figure, path: Path, **options: Any) -> None:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name may be in any script
+        figure.savefig(path, **options)

@@ -1,19 +1,19 @@
 """One recording at a glance: the signal, its spectrum and its envelope spectrum."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from bearingtwin.data.readers import Signal
-from bearingtwin.plots.figure import PALETTE, new_figure, save_picture
+from bearingtwin.plots.figure import PALETTE, new_figure
 from bearingtwin.signals.spectra import Floats, amplitude_spectrum, envelope_spectrum
 
 POINTS = 3000  # a little more than a line has pixels
 ENVELOPE_HZ = 1000  # fault lines and their first harmonics lie below this
 
 
-def plot_recording(path: Path, title: str, signal: Signal) -> None:
+def recording_figure(title: str, signal: Signal) -> Figure:
+    """Draw a signal, its spectrum and its envelope spectrum, under a title that names the channel."""
     samples, rate = signal.samples.astype(np.float64), signal.sample_rate_hz
     part = f", first {len(samples) / rate:.4g} s" if len(samples) < signal.total_samples else ""
     figure = new_figure(f"{title}: {signal.channel}, {rate:g} Hz{part}", False, 9, 7)
@@ -23,7 +23,9 @@ def plot_recording(path: Path, title: str, signal: Signal) -> None:
     _draw(spectrum, amplitude_spectrum(samples), resolution, "Spectrum", "frequency (Hz)")
     lines = envelope_spectrum(samples)[: int(ENVELOPE_HZ / resolution) + 2]
     _draw(envelope, lines, resolution, "Envelope spectrum, of the whole band", "frequency (Hz)")
-    save_picture(figure, path)
+    for axes in figure.axes:
+        axes.set_ylabel(f"amplitude ({signal.unit or 'unit not stated'})")
+    return figure
 
 
 def _draw(axes: Axes, values: Floats, step: float, title: str, xlabel: str) -> None:
@@ -31,4 +33,4 @@ def _draw(axes: Axes, values: Floats, step: float, title: str, xlabel: str) -> N
     starts = np.arange(0, len(values), max(1, len(values) // POINTS))
     extremes = np.column_stack([np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)])
     axes.plot(np.repeat(starts * step, 2), extremes.ravel(), color=PALETTE[0], linewidth=0.6)
-    axes.set(title=title, xlabel=xlabel, ylabel="amplitude (the file's unit)", xmargin=0)
+    axes.set(title=title, xlabel=xlabel, xmargin=0)
