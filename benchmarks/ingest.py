@@ -122,7 +122,7 @@ def main() -> None:
             run(f"hash {title}", remembered_sha256, path, hashes)
             run(f"ingest {title}", ingest_own, signal, OwnFile(path.name, path, None, None), hashes)
             details = SIGNAL.details(signal)
-            found = details["samples"], details["sample_rate_hz"], details["health"]["gaps"]
+            found = details["samples"], details["sample_rate_hz"], details["channels"][0]["health"]["gaps"]
             assert found == (60 * options.minutes * RATE_HZ, RATE_HZ, 0), found
             if name == "csv":
                 run("pyarrow.csv.read_csv alone", read_with_pyarrow, path)

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 import torch
 
-from bearingtwin.data.ingest import ingest
 from bearingtwin.datasets.catalogue import catalogue
+from bearingtwin.datasets.ingest import ingest
 from bearingtwin.evaluation.intervals import mean_interval
 from bearingtwin.files import WORKFLOW
 from bearingtwin.segments.cutting import write_segments

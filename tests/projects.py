@@ -16,11 +16,12 @@ RESULTS = "results/cross_rig/full"
 SCORES = (f"{RESULTS}/runs.parquet", f"{RESULTS}/provenance.json")
 
 # Two blocks: from files to a simulated rig, and from another defect size of that rig to the same.
+# The two sizes share a healthy simulation, so the second block adapts to a table of its own.
 CONFIG = """\
 simulated_rigs:
   four_states: {base: {seconds: 0.2}}
   bench:
-    base: {seconds: 0.6, rpm: 1400}
+    base: {seconds: 0.8, rpm: 1400}
     faults: [healthy, outer]
     grid: {defect.width_mm: [0.5, 0.7]}
 cross_rig:

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.io import loadmat, savemat
 
-from bearingtwin.data.ingest import ingest
 from bearingtwin.datasets.catalogue import DATA_SETS, catalogue
+from bearingtwin.datasets.ingest import ingest
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.tables.signals import SIGNAL, read_samples
 
@@ -77,3 +77,10 @@ def test_every_real_file_gives_its_signal(real_data, ingested):
         assert np.array_equal(
             ingested(real_data, rig, file)[0], expected[: 115687 if file == "100.mat" else None]
         )
+
+
+def test_only_cwrus_ntn_bearings_have_no_geometry():
+    unknown = {file for (_, file), (recording, _) in FILES.items() if recording.bearing is None}
+    assert unknown == {f"{number}.mat" for number in range(3001, 3009)}
+    with pytest.raises(BearingtwinError, match="that of 3001 is not known"):
+        FILES["cwru", "3001.mat"][0].geometry()

@@ -199,7 +199,7 @@ def test_a_file_is_hashed_again_only_once_it_has_changed(monkeypatch):
 
     first, status = job(rows), Path("a.npy").stat()
     assert job(rows[::-1]) == first
-    assert len(hashed) == 1
+    assert sorted(path.name for path in hashed) == ["a.npy", "b.npy"]
     np.save("a.npy", vibration(seed=7))  # of the same size, in the same inode, and with the same time stamp
     os.utime("a.npy", ns=(status.st_atime_ns, status.st_mtime_ns))
     assert job(rows).versions != first.versions

@@ -2,6 +2,7 @@ import csv
 import io
 import unicodedata
 from dataclasses import replace
+from datetime import datetime
 
 import openpyxl
 import pytest
@@ -37,7 +38,7 @@ def assert_as_written(rows, folder):
         "", "", folder / CELLS[1][0], 1772.5, "Prüfstand", "inner", Bearing.checked(6205), "0", 12000, 0.5
     )
     expected = [first, Row("", "", folder / "b.wav", 900, "Prüfstand")]
-    assert [replace(row, origin="", file="") for row in rows] == expected
+    assert [replace(row, origin="", file="", attributes={}) for row in rows] == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -112,6 +113,13 @@ def test_dimensions_describe_any_bearing(tmp_path):
         ("ball", ["B", "Rolling element", "roller fault"]),
         ("cage crack", ["Cage  crack", " CAGE CRACK"]),
         ("fault", ["Fault"]),
+        (
+            "inner+outer",
+            ["IR+OR", "outer + inner", "Outer race and inner race", "IR & OR", "IR/OR", "or, ir"],
+        ),
+        ("ball+cage+unbalance", ["Unbalance + FTF + roller"]),
+        ("wear and tear", ["Wear and tear"]),
+        ("c++", ["C++"]),
     ],
 )
 def test_spellings_of_a_label_agree(label, spellings):
@@ -130,6 +138,10 @@ def test_spellings_of_a_label_agree(label, spellings):
         ("file,rpm\na,0", "row 2: rpm: '0' is not between"),
         ("file,rpm\na,90 rad/s", "the unit 'rad/s'"),
         ("file,rpm\na,1772,5", "row 2: it has more cells than the header"),
+        ("file,rpm,tacho\na,,", "row 2: rpm is empty"),
+        ("file,tacho\na,key", "row 2: cannot read"),
+        ("file,rpm,tacho,speed_channel\na,900,key,n", "but not both"),
+        ("file,rpm,tacho,ppr\na,900,key,1.5", "not a whole number"),
         ("file,rpm\n,900", "row 2: file is empty"),
         ("file;rpm;load\na;900;1.500", "could be 1.5 or 1500"),
         ("file,rpm,bearing\na,900,6206", "row 2: unknown bearing '6206'"),
@@ -228,3 +240,34 @@ def test_reading_goes_on_after_a_bad_row(tmp_path):
 def test_a_row_of_units_belongs_to_the_header(tmp_path):
     (row,) = read(tmp_path, "file;speed;rate;bearing\n;[Hz];kHz\na;25;12;6.205")
     assert (row.rpm, row.sample_rate_hz, row.bearing) == (1500, 12000, Bearing.checked(6205))
+
+
+@pytest.mark.parametrize(
+    "text", ["600-1800", "600 – 1800 rpm", "10 to 30 Hz", "10 Hz..30 Hz", "600->1 800 1/min"]
+)
+def test_a_speed_may_be_a_range(tmp_path, text):
+    (row,) = read(tmp_path, f"file,rpm\na,{text}")
+    assert (row.rpm, row.rpm_range) == (1200, (600, 1800))
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells", "time"),
+    [
+        ("Time", "2024-05-13T14:30:00", datetime(2024, 5, 13, 14, 30)),
+        ("timestamp", "2024-05-13 16:30+02:00", datetime(2024, 5, 13, 14, 30)),
+        ("Date,Time", "5/13/2024,2:30 PM", datetime(2024, 5, 13, 14, 30)),
+        ("date", "01.02.2024", datetime(2024, 2, 1)),
+        ("date", "01/02/2024", None),
+        ("Time", "10 s", None),
+    ],
+)
+def test_a_time_counts_if_it_can_be_read_in_one_way(tmp_path, titles, cells, time):
+    (row,) = read(tmp_path, f"file,rpm,{titles}\na,900,{cells}")
+    assert (row.time, row.attributes) == (time, dict(zip(titles.split(","), cells.split(","), strict=True)))
+
+
+def test_notes_that_version_0_2_allowed_stay_notes(tmp_path):
+    header = "file,rpm,Unit,tacho,speed change,note,note\n"
+    plant, sensed = read(tmp_path, header + "a,900,Unit 3,yes,none,x,y\nb,900,100 mV/g\n")
+    assert (plant.unit, plant.speed, sensed.unit) == (None, None, "100mV/g")
+    assert plant.attributes == {"Unit": "Unit 3", "speed change": "none", "note": "x", "note 7": "y"}

@@ -76,7 +76,7 @@ EXPECTED = {
     trade_off: (runs("ddc"), {"evaluate": 2, **SUMMARY}),
     defect_size: (
         runs(BOTH, groups=[2]),
-        {"simulate": 1, "segments": 1, "evaluate": 2, "recordings": 1, **SUMMARY},
+        {"simulate": 1, "segments": 2, "evaluate": 2, "recordings": 1, **SUMMARY},
     ),
     more_windows: (
         runs(BOTH),
@@ -95,7 +95,7 @@ EXPECTED = {
             "compile": 2,
             "simulate": 7,
             "validation": 1,
-            "segments": 3,
+            "segments": 4,
             "evaluate": 4,
             "recordings": 1,
             **PLOT,

@@ -40,9 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--channel", metavar="NAME_OR_INDEX", help="indices start at 0")
     parser.add_argument("--json", action="store_true", help="print a list with one object a file")
     parser.add_argument("--plot", type=Path, metavar="DIR", help="save each envelope spectrum in this folder")
-    parser.add_argument(
-        "--force", action="store_true", help="let pictures replace files of your own"
-    )
+    parser.add_argument("--force", action="store_true", help="let pictures replace files of your own")
     parser.add_argument("--omc", metavar="PROGRAM", help="your own OpenModelica compiler")
     add_bearing_options(parser)
     orders = parser.add_argument_group("bearing by its orders", "in multiples of the shaft's speed")

@@ -26,9 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="WHERE",
         help=f"also draw the first {PLOTTED_SECONDS} s and their spectra, in this folder or .png file",
     )
-    parser.add_argument(
-        "--force", action="store_true", help="let pictures replace files of your own"
-    )
+    parser.add_argument("--force", action="store_true", help="let pictures replace files of your own")
 
 
 def execute(arguments: argparse.Namespace) -> int:

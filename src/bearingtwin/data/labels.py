@@ -13,6 +13,7 @@ _SPELLINGS = {
     "inner": "inner ir if irf i bpfi innenring 内圈",
     "outer": "outer or of orf o bpfo aussenring 外圈",
     "ball": "ball balls b bf ba re bsf roller rolling rollingelement wälzkörper 滚动体",
+    "cage": "cage ftf retainer käfig 保持架",
 }
 _CLASSES = {spelling: label for label, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _FILLERS = re.compile(r"(raceway|race|ring|fault|faulty|defect|damage|bearing|condition|state)+$")
@@ -21,10 +22,26 @@ UNKNOWN = {"", "?", "-", "unknown", UNLABELLED, "unlabeled", "n/a", "#n/a", "na"
 
 
 def class_of(text: str) -> str:
-    """`IR`, `Inner race` and `inner` are all `inner`. A class of the user's own is put in lower case."""
+    """Return the one spelling of a label: `IR`, `Inner race` and `inner` are all `inner`.
+
+    A class of the user's own is put in lower case. Several faults are joined by `+` in a fixed order, so that
+    `OR & IR` is `inner+outer`.
+    """
     own = " ".join(unicodedata.normalize("NFC", text).lower().split())
-    squeezed = re.sub(r"[\s_.-]", "", own.casefold())
-    return _CLASSES.get(squeezed) or _CLASSES.get(_FILLERS.sub("", squeezed[:60])) or own
+    if known := _known(own):
+        return known
+    parts = [_known(part) for part in re.split(r"[+&,;/]|[ _]and[ _]", own)]
+    if not all(parts):  # only a plus sign joins a class of the user's own to another
+        parts = [_known(part) or part.strip() for part in own.split("+")]
+    if not all(parts):
+        return own
+    faults = set(map(str, parts))
+    return "+".join([*(each for each in _SPELLINGS if each in faults), *sorted(faults - _SPELLINGS.keys())])
+
+
+def _known(text: str) -> str | None:
+    squeezed = re.sub(r"[\s_.-]", "", text.casefold())
+    return _CLASSES.get(squeezed) or _CLASSES.get(_FILLERS.sub("", squeezed[:60]))
 
 
 # A class in the config, which may be spelt in any way that the sheet may.

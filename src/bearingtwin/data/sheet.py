@@ -2,16 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.data.formats.registry import explained
 from bearingtwin.data.labels import UNKNOWN, class_of
-from bearingtwin.data.sheet_columns import QUANTITIES, column_of, misspelt, number_of
+from bearingtwin.data.sheet_columns import (
+    QUANTITIES,
+    column_of,
+    misspelt,
+    number_of,
+    speeds_of,
+    time_of,
+    unit_of,
+)
 from bearingtwin.data.sheet_layout import Line, Listing, find_listings, locate
+from bearingtwin.data.speeds import SpeedChannel, mean_rpm
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import column_key
 
 BAD_ROWS_SHOWN = 20
 _BLANK = ("", "-", "n/a", "#n/a", "na", "nan", "null")
@@ -19,19 +30,26 @@ _BLANK = ("", "-", "n/a", "#n/a", "na", "nan", "null")
 
 @dataclass(frozen=True)
 class Row:
+    """What a sheet, or the catalogue of a public data set, says of one recording."""
+
     origin: str  # the sheet and the row's number, for messages
     file: str  # as the sheet gives it
     path: Path
-    rpm: float
+    rpm: float  # as given, or the mean of `rpm_range`, or else the mean that `speed` measures
     rig: str | None = None
     label: str | None = None
     bearing: Bearing | None = None
-    channel: str | None = None
+    channel: str | None = None  # one or several, as typed; `data.ingest.choose_several` finds them
     sample_rate_hz: float | None = None
     load: float | None = None
     fault_size: str | None = None
     bearing_id: str | None = None  # names the physical bearing
     series: str | None = None  # shared by files that are consecutive pieces of one recording
+    unit: str | None = None  # of the signal, or the sensor's sensitivity
+    time: datetime | None = None  # of the recording's start
+    rpm_range: tuple[float, float] | None = None  # at the start and the end
+    speed: SpeedChannel | None = None
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False)  # the sheet's own columns
 
 
 @dataclass(frozen=True)
@@ -46,9 +64,9 @@ class BadRow:
         return f"{self.origin}: {self.problem}"
 
 
-def read_sheet(path: Path, may_be_empty: bool = False) -> list[Row]:
+def read_sheet(path: Path, may_be_empty: bool = False, memory: Path | None = None) -> list[Row]:
     """Read every row of a recordings sheet, or raise one error that names all rows that cannot be read."""
-    entries = sheet_entries(path, may_be_empty)
+    entries = sheet_entries(path, may_be_empty, memory)
     if faults := [str(entry) for entry in entries if isinstance(entry, BadRow)]:
         if len(faults) > BAD_ROWS_SHOWN:
             faults[BAD_ROWS_SHOWN:] = [f"and {len(faults) - BAD_ROWS_SHOWN} more rows"]
@@ -56,18 +74,20 @@ def read_sheet(path: Path, may_be_empty: bool = False) -> list[Row]:
     return [entry for entry in entries if isinstance(entry, Row)]
 
 
-def sheet_entries(path: Path, may_be_empty: bool = False) -> list[Row | BadRow]:
+def sheet_entries(path: Path, may_be_empty: bool = False, memory: Path | None = None) -> list[Row | BadRow]:
     """Read the rows of every table and tab of a recordings sheet, in order, and go on after a bad one.
 
-    Paths are relative to the sheet, and the files that they name are not opened. Only a fault of the whole
-    sheet or of a header raises an error.
+    Only a fault of the whole sheet or of a header raises an error. Paths are relative to the sheet. A file is
+    opened only where its row leaves the speed to one of its channels. The folder `memory` keeps that speed.
     """
     path = Path(path)
     with explained(path, "CSV, TSV or xlsx"):
         listings, strays = find_listings(path)
     spellings: dict[tuple[str, str], str] = {}
     by_tab = len({listing.tab for listing in listings if listing.lines}) > 1
-    entries = [entry for listing in listings for entry in _entries(listing, path.parent, by_tab, spellings)]
+    entries = [
+        entry for listing in listings for entry in _entries(listing, path.parent, by_tab, spellings, memory)
+    ]
     listed = {entry.file for entry in entries}
     entries += [
         BadRow(origin, file, f"it lists {file}, but no header with the columns file and rpm stands above it")
@@ -85,20 +105,24 @@ def tidy_name(text: str) -> str:
 
 
 def _entries(
-    listing: Listing, folder: Path, by_tab: bool, spellings: dict[tuple[str, str], str]
+    listing: Listing, folder: Path, by_tab: bool, spellings: dict[tuple[str, str], str], memory: Path | None
 ) -> Iterator[Row | BadRow]:
     """With `by_tab`, a table that has no column for the rig takes the name of its tab."""
     columns = _columns(listing.header)
     units = {name: unit for name, (_, unit) in columns.items()}
+    own_columns = _own_columns(listing.header)
     for origin, cells, problem in listing.lines:
-        given = {
-            name: cells[i]
-            for name, (i, _) in columns.items()
-            if i < len(cells) and cells[i].lower() not in _BLANK
-        }
+        filled = {i: cell for i, cell in enumerate(cells) if cell.lower() not in _BLANK}
+        given = {name: filled[i] for name, (i, _) in columns.items() if i in filled}
+        own = {title: filled[i] for title, i in own_columns.items() if i in filled}
         if by_tab and listing.tab and "rig" not in columns:
             given["rig"] = listing.tab
-        for name in given.keys() & {"bearing", "channel"}:  # pandas writes 6205.0 in a column with blanks
+        for name in given.keys() & {
+            "bearing",
+            "channel",
+            "tacho",
+            "speed_channel",
+        }:  # pandas writes 6205.0 in a column with blanks
             given[name] = re.sub(r"^(\d+)[.,]0$", r"\1", given[name])
         if "bearing" in given:  # a spreadsheet may group its digits
             given["bearing"] = re.sub(r"^(\d\d?)[.,\s](\d{3})$", r"\1\2", given["bearing"])
@@ -110,13 +134,13 @@ def _entries(
         try:
             if problem:
                 raise BearingtwinError(problem)
-            yield _row(origin, folder, given, units, listing.decimal_point)
+            yield _row(origin, folder, given, own, units, listing.decimal_point, memory)
         except BearingtwinError as error:
             yield BadRow(origin, given.get("file", "").partition("\n")[0], "; ".join(str(error).splitlines()))
 
 
 def _columns(header: Line) -> dict[str, tuple[int, str]]:
-    """The position and unit of each. Columns with other titles are the user's notes."""
+    """The position and unit of each. Columns with other titles are the user's own."""
     columns: dict[str, tuple[int, str]] = {}
     for position, title in enumerate(header.cells):
         name, unit = column_of(title)
@@ -134,26 +158,51 @@ def _columns(header: Line) -> dict[str, tuple[int, str]]:
     return columns
 
 
-def _row(origin: str, folder: Path, given: dict[str, str], units: dict[str, str], decimal_point: bool) -> Row:
-    for name in ("file", "rpm"):
-        if name not in given:
-            raise BearingtwinError(f"{name} is empty")
+def _own_columns(header: Line) -> dict[str, int]:
+    """The position of each. A title that comes again gets its column's number."""
+    positions: dict[str, int] = {}
+    for position, title in enumerate(map(tidy_name, header.cells)):
+        if title and not column_of(title)[0]:
+            positions[f"{title} {position + 1}" if title in positions else title] = position
+    return positions
+
+
+def _row(
+    origin: str,
+    folder: Path,
+    given: dict[str, str],
+    own: dict[str, str],
+    units: dict[str, str],
+    decimal_point: bool,
+    memory: Path | None,
+) -> Row:
+    if "file" not in given:
+        raise BearingtwinError("file is empty")
     if set(given["file"]) & {"\0", "\n"}:
         raise BearingtwinError(f"{given['file'][:40]!r} is not a file name; is a quote left open?")
-    numbers = {}
+    numbers, speeds = {}, []
     for name in [name for name in given if name in QUANTITIES]:
         try:
-            numbers[name] = number_of(name, given[name], units[name], decimal_point)
+            if name == "rpm":
+                speeds = speeds_of(given[name], units[name], decimal_point)
+            else:
+                numbers[name] = number_of(name, given[name], units[name], decimal_point)
         except ValueError as error:
             raise BearingtwinError(f"{name}: {error}") from None
     label, size = given.get("label", ""), given.get("fault_size")
     if size and units["fault_size"] and size[-1].isdigit():
         size = f"{size} {units['fault_size']}"
+    path, speed = locate(folder, given["file"]), _speed_channel(given, numbers.get("pulses_per_turn", 1))
+    if not speeds:
+        if speed is None:
+            raise BearingtwinError("rpm is empty")
+        speeds = [mean_rpm(path, speed, numbers.get("sample_rate_hz"), memory)]
+    cells = {column_key(title): text for title, text in own.items()}
     return Row(
         origin,
         given["file"],
-        locate(folder, given["file"]),
-        numbers["rpm"],
+        path,
+        sum(speeds) / len(speeds),
         rig=given.get("rig"),
         label=None if label.lower() in UNKNOWN else class_of(label),
         bearing=_bearing(given.get("bearing"), numbers),
@@ -163,7 +212,23 @@ def _row(origin: str, folder: Path, given: dict[str, str], units: dict[str, str]
         fault_size=size,
         bearing_id=given.get("bearing_id"),
         series=given.get("series"),
+        unit=unit_of(cells),
+        time=time_of(cells),
+        rpm_range=(speeds[0], speeds[1]) if len(speeds) > 1 else None,
+        speed=speed,
+        attributes=own,
     )
+
+
+def _speed_channel(given: dict[str, str], pulses_per_turn: float) -> SpeedChannel | None:
+    """A column `tacho` of yes and no is a note, and names no channel."""
+    if not float(pulses_per_turn).is_integer():
+        raise BearingtwinError(f"pulses_per_turn: {pulses_per_turn:g} is not a whole number")
+    if given.get("tacho", "no").lower() in ("yes", "no", "true", "false", "none"):
+        return SpeedChannel(given["speed_channel"], None) if "speed_channel" in given else None
+    if "speed_channel" in given:
+        raise BearingtwinError("fill in tacho or speed_channel, but not both")
+    return SpeedChannel(given["tacho"], int(pulses_per_turn))
 
 
 def _bearing(number: str | None, numbers: dict[str, float]) -> Bearing | None:

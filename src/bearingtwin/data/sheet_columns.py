@@ -1,11 +1,17 @@
 """The columns of the recordings sheet: what people call them, and how they write their numbers."""
 
 import difflib
+import itertools
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
+
+from bearingtwin.data.units import known_unit
+from bearingtwin.recordings import column_key
 
 _TITLES = {
     "file": "file filename path filepath recording",
@@ -23,9 +29,14 @@ _TITLES = {
     "contact_angle_deg": "contactangle",
     "bearing_id": "bearingid physicalbearing specimen",
     "series": "series",
+    "tacho": "tacho tachometer tachochannel keyphasor",
+    "pulses_per_turn": "pulsesperturn pulsesperrevolution pulsesperrev ppr",
+    "speed_channel": "speedchannel rpmchannel",
 }
 _COLUMNS = {title: column for column, titles in _TITLES.items() for title in titles.split()}
-SPEEDS = {"rpm"}  # a table needs one of these columns
+SPEEDS = {"rpm", "tacho", "speed_channel"}  # a table needs one of these columns
+# A near miss of these titles is refused. One of the others may be a note, such as `speed change`.
+_GUARDED = [title for title, column in _COLUMNS.items() if column not in ("tacho", "speed_channel")]
 
 
 class Quantity(NamedTuple):
@@ -39,6 +50,7 @@ QUANTITIES = {
     "rpm": Quantity(10, 100_000, {"rpm": 1, "r/min": 1, "1/min": 1, "rev/min": 1, "u/min": 1, "hz": 60}),
     "sample_rate_hz": Quantity(100, 10_000_000, {"hz": 1, "s/s": 1, "k": 1000, "khz": 1000, "ks/s": 1000}),
     "load": Quantity(-1e9, 1e9, None),
+    "pulses_per_turn": Quantity(1, 100_000, {}),
     "balls": Quantity(3, 60, {}),
     "ball_diameter_mm": Quantity(0.01, 1000, _LENGTHS),
     "pitch_diameter_mm": Quantity(0.1, 5000, _LENGTHS),
@@ -46,6 +58,12 @@ QUANTITIES = {
 }
 _TITLE_UNIT = re.compile(r"(.+?)\s*(?:[(\[](.*)[)\]]|[ _/](hz|khz|rpm|r/min|mm|in|deg|n|kn|hp|nm))")
 _VALUE = re.compile(r"([+-]?(?:\d[\d.,' ]*|[.,]\d+)(?:e[+-]?\d{1,3})?)\s*([^\d\s.,]\D*)?", re.ASCII)
+_RANGE = re.compile(
+    r"([^-–]*\d[^-–]*?)\s*(?:->|[-–→]|\.\.+|\bto\b)\s*(\d.*?)\s*((?:1/min|\D+)?)", re.IGNORECASE
+)
+_SENSITIVITY = re.compile(r"(\d[\d.,]*)\s*(m?v)\s*/(.+)", re.IGNORECASE)
+_DATES = ("%Y/%m/%d", "%Y.%m.%d", "%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%d %b %Y")
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
 @lru_cache(4096)
@@ -54,12 +72,12 @@ def column_of(title: str) -> tuple[str | None, str]:
     title = title[:100].casefold().strip()
     match = _TITLE_UNIT.fullmatch(title)
     name, unit = (match[1], match[2] or match[3] or "") if match else (title, "")
-    return _COLUMNS.get(_squeezed(name)), unit.strip()
+    return _COLUMNS.get(column_key(name)), unit.strip()
 
 
 def misspelt(title: str) -> str | None:
     """The column that an unknown title is too close to for a column of notes."""
-    near = difflib.get_close_matches(_squeezed(title[:100].casefold()), [*_COLUMNS, "sampleratehz"], 1, 0.8)
+    near = difflib.get_close_matches(column_key(title[:100]), [*_GUARDED, "sampleratehz"], 1, 0.8)
     return _COLUMNS.get(near[0], "sample_rate_hz") if near else None
 
 
@@ -99,5 +117,46 @@ def _readings(digits: str) -> list[float]:
     return readings
 
 
-def _squeezed(name: str) -> str:
-    return re.sub(r"[\W_]", "", name)
+def speeds_of(text: str, title_unit: str, decimal_point: bool) -> list[float]:
+    """One speed in r/min, or the first and the last of a range such as `600-1800` or `10 to 30 Hz`."""
+    if not (ends := _RANGE.fullmatch(text[:100])):
+        return [number_of("rpm", text, title_unit, decimal_point)]
+    return [
+        number_of("rpm", end, ends[3].casefold() or title_unit, decimal_point) for end in (ends[1], ends[2])
+    ]
+
+
+def unit_of(cells: Mapping[str, str]) -> str | None:
+    """The signal's unit or sensitivity, from a row's own columns. In a plant, a `unit` may be a machine."""
+    text = cells.get("unit") or cells.get("units") or ""
+    if (parts := _SENSITIVITY.fullmatch(text)) and (sensed := known_unit(parts[3])):
+        return f"{parts[1].replace(',', '.')}{known_unit(parts[2])}/{sensed}"
+    return known_unit(text)
+
+
+def time_of(cells: Mapping[str, str]) -> datetime | None:
+    """When a recording starts, from a row's own columns. None unless they can be read in exactly one way."""
+    date, time = cells.get("date", ""), cells.get("time", "")
+    texts = [cells.get("timestamp"), cells.get("datetime"), date and time and f"{date} {time}", time, date]
+    for text in filter(None, texts):
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(text)
+            return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+        found = set()
+        for form in _forms(re.sub(r"\d", "1", text[:40])):
+            with suppress(ValueError):
+                found.add(datetime.strptime(text, form))
+        if found:
+            return found.pop() if len(found) == 1 else None
+    return None
+
+
+@lru_cache(256)
+def _forms(shape: str) -> list[str]:
+    """The ways to write a time that fit a text whose digits are all ones. Trying all on each row is slow."""
+    forms = []
+    for date, clock in itertools.product(_DATES, _CLOCKS):
+        with suppress(ValueError):
+            datetime.strptime(shape, date + clock)
+            forms.append(date + clock)
+    return forms

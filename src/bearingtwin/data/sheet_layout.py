@@ -63,7 +63,9 @@ def find_listings(path: Path) -> tuple[list[Listing], list[tuple[str, str]]]:
                     listings.append(listing := Listing(line, tab, decimal_point))
             elif listing and not listing.lines and _holds_units(listing, line):
                 pairs = zip_longest(listing.header.cells, line.cells, fillvalue="")
-                titles = [f"{title} ({unit.strip('()[]')})" if unit else title for title, unit in pairs]
+                titles = [
+                    f"{title} ({unit})" if (unit := cell.strip("[(-)]")) else title for title, cell in pairs
+                ]
                 listing.header = listing.header._replace(cells=titles)
             elif listing:
                 listing.lines.append(line)
@@ -133,9 +135,10 @@ def _titled(cells: Sequence[str]) -> set[str]:
 
 def _holds_units(listing: Listing, line: Line) -> bool:
     """Whether the row below a header gives the units of columns whose titles give none."""
-    filled = [(title, cell) for title, cell in zip(listing.header.cells, line.cells, strict=False) if cell]
+    pairs = zip_longest(listing.header.cells, line.cells, fillvalue="")
+    filled = [(title, cell) for title, cell in pairs if cell.strip("[(-)]")]
     return not listing.file_of(line) and all(
-        column_of(title)[0] in {*QUANTITIES, "fault_size", "bearing", None}
+        column_of(title)[0] in {*QUANTITIES, "fault_size", None}
         and not (column_of(title)[1] or re.match(r"#|\d(?!/)", cell))
         for title, cell in filled
     )

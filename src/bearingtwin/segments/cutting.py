@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.segments.sharing import Stretch, shares
 from bearingtwin.signals.resampling import rate_ratio, resample
-from bearingtwin.tables.signals import SIGNAL, open_samples
+from bearingtwin.tables.signals import SIGNAL, SPEED, channels_of, open_samples, signal_columns
 from bearingtwin.tables.windows import SEGMENTS
 
 MAX_WHOLE_SAMPLES = 2**24  # a longer stretch is read and resampled only around each window
@@ -21,44 +21,61 @@ MARGIN = 1024  # samples at the lower rate on each side of such a window, where 
 
 
 def write_segments(path: Path, cut: Cut, signals: Sequence[Path]) -> None:
-    """Cut `cut.recordings`, whose samples are in `signals`."""
+    """Write the segments table of `cut.recordings`, whose samples are in `signals`."""
     columns: dict[str, list[Any]] = defaultdict(list)
-    for share in shares(cut, signals, [SIGNAL.details(signal) for signal in signals]):
+    footers = {signal: SIGNAL.details(signal) for signal in signals}
+    for share in shares(cut, signals, [footers[signal] for signal in signals]):
         if share.windows and (shortfall := share.shortfall(cut)):
             raise BearingtwinError(f"{share.pieces[0].file} is too short: {shortfall}")
         for stretch, count in share.counts(cut.windowing):
-            windows, starts, stops = _windows(stretch, count, cut.windowing)
-            columns["signal"].append(windows)
+            footer, recording = footers[stretch.path], stretch.recording
+            offsets, starts, stops = _places(stretch, count, cut.windowing)
+            names = signal_columns(len(channels_of(footer)))
+            columns["signal"].append(np.hstack([_windows(stretch, n, offsets, cut.windowing) for n in names]))
             columns["start"] += starts
             columns["stop"] += stops
-            columns["recording"] += [stretch.recording.id] * count
-            columns["file"] += [stretch.file] * count
-            columns["channel"] += [SIGNAL.details(stretch.path).get("channel")] * count
-            columns["rpm"] += [stretch.recording.rpm] * count
-            columns["raw"] += [stretch.recording.id] * count
-            columns["raw_rate_hz"] += [stretch.sample_rate_hz] * count
-            columns["label"] += [share.label] * count
-            columns["simulated"] += [stretch.recording.simulated] * count
-    table = {**columns, "signal": np.concatenate(columns["signal"])}
-    SEGMENTS.write(path, table, side=cut.side, channels=1, windowing=cut.windowing.model_dump())
+            columns["rpm"] += _speeds(stretch, footer, starts, stops)
+            alike = {"recording": recording.id, "file": stretch.file, "channel": footer.get("channel")}
+            alike |= {"label": share.label, "simulated": recording.simulated}
+            alike |= {"raw": recording.instants, "raw_rate_hz": stretch.sample_rate_hz}
+            for name, value in alike.items():
+                columns[name] += [value] * count
+    if len({part.shape[1] for part in columns["signal"]}) > 1:
+        raise BearingtwinError(
+            f"the recordings of {cut.recordings[0].rig} differ in their number of channels"
+        )
+    signal = np.concatenate(columns["signal"])
+    details = {"side": cut.side, "channels": signal.shape[1] // cut.windowing.samples}
+    SEGMENTS.write(path, {**columns, "signal": signal}, **details, windowing=cut.windowing.model_dump())
 
 
-def _windows(stretch: Stretch, count: int, windowing: Windowing) -> tuple[NDArray[Any], list[int], list[int]]:
+def _places(stretch: Stretch, count: int, windowing: Windowing) -> tuple[NDArray[Any], list[int], list[int]]:
     """Evenly spaced windows, which overlap only where they must, and the raw samples that each spans."""
     length = stretch.length(windowing)
     offsets = np.linspace(0, length - windowing.samples, count).round().astype(int)
     ratio = rate_ratio(stretch.sample_rate_hz, windowing.sample_rate_hz)
     first = offsets * ratio.denominator // ratio.numerator
     last = -(-(offsets + windowing.samples - 1) * ratio.denominator // ratio.numerator)
-    with open_samples(stretch.path) as read:
-        if max(length, stretch.stop - stretch.start) <= MAX_WHOLE_SAMPLES:
-            signal = resample(
-                read(stretch.start, stretch.stop), stretch.sample_rate_hz, windowing.sample_rate_hz
-            )
-            windows = np.lib.stride_tricks.sliding_window_view(signal, windowing.samples)[offsets]
-        else:
-            windows = np.stack([_window(read, stretch, int(offset), windowing) for offset in offsets])
-    return windows, (stretch.start + first).tolist(), (stretch.start + last + 1).tolist()
+    return offsets, (stretch.start + first).tolist(), (stretch.start + last + 1).tolist()
+
+
+def _speeds(stretch: Stretch, footer: Mapping[str, Any], starts: list[int], stops: list[int]) -> list[float]:
+    """The mean of each window: as measured, or else on the sheet's ramp, or else the nominal speed."""
+    bounds = zip(starts, stops, strict=True)
+    if "speed" in footer:
+        with open_samples(stretch.path, SPEED) as read:
+            return [float(read(start, stop).mean(dtype=np.float64)) for start, stop in bounds]
+    first, last = stretch.recording.rpm_range or [stretch.recording.rpm] * 2
+    return [first + (last - first) * (start + stop) / 2 / footer["samples"] for start, stop in bounds]
+
+
+def _windows(stretch: Stretch, column: str, offsets: NDArray[Any], windowing: Windowing) -> NDArray[Any]:
+    """One channel of the windows that start at `offsets` of the resampled stretch."""
+    with open_samples(stretch.path, column) as read:
+        if max(stretch.length(windowing), stretch.stop - stretch.start) > MAX_WHOLE_SAMPLES:
+            return np.stack([_window(read, stretch, int(offset), windowing) for offset in offsets])
+        signal = resample(read(stretch.start, stretch.stop), stretch.sample_rate_hz, windowing.sample_rate_hz)
+    return np.asarray(np.lib.stride_tricks.sliding_window_view(signal, windowing.samples)[offsets])
 
 
 def _window(

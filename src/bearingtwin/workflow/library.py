@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from bearingtwin.deferred import declared_imports
 
 if TYPE_CHECKING:
-    from bearingtwin.data.ingest import ingest, ingest_own
-    from bearingtwin.data.noise import write_noise
+    from bearingtwin.data.ingest import ingest_own
+    from bearingtwin.datasets.ingest import ingest
     from bearingtwin.evaluation.collection import collect
     from bearingtwin.evaluation.embedding import write_embedding
     from bearingtwin.evaluation.scoring import evaluate
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from bearingtwin.studies.cross_rig.tables import cross_rig_tables
     from bearingtwin.studies.cross_rig.training import train_cross_rig
     from bearingtwin.studies.sim_to_real.figures import sim_to_real_figures
+    from bearingtwin.studies.sim_to_real.noise import write_noise
     from bearingtwin.studies.sim_to_real.tables import sim_to_real_tables
     from bearingtwin.studies.sim_to_real.training import train_sim_to_real
     from bearingtwin.studies.tune.proposal import propose, write_best

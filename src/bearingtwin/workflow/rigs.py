@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from bearingtwin.data.own_rigs import own_rigs
+from bearingtwin.data.hashes import MEMORY
+from bearingtwin.data.own_rigs import RawFiles, own_rigs
 from bearingtwin.data.sheet import Row, read_sheet, tidy_name
 from bearingtwin.datasets.catalogue import DATA_SETS, PublicFile, catalogue
+from bearingtwin.datasets.download import local_copy
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
 from bearingtwin.recordings import Recording
@@ -34,19 +37,25 @@ class Rigs:
             except BearingtwinError as error:
                 raise BearingtwinError(f"simulated_rigs.{rig}: {error}") from None
         self._sheet = sheet
-        self._own = own_rigs(read_sheet(sheet, may_be_empty=True)) if sheet else {}
+        self._own = own_rigs(read_sheet(sheet, may_be_empty=True, memory=MEMORY)) if sheet else {}
+        self._files = RawFiles(self._own, MEMORY)
         for rig, rows in self._own.items():
             if rig in {*DATA_SETS, NOISE_RIG, *sweeps}:
                 origin = next(iter(rows.values())).origin
                 raise BearingtwinError(f"{origin}: the name {rig} is taken by another rig; try my_{rig}")
+        self._hashed: dict[str, list[Recording]] = {}
         self._rows = {(slug(r.rig), r.name): row for rows in self._own.values() for r, row in rows.items()}
         self._twins = {rig + TWIN: (rig, twin) for rig in self._own if twin and rig + TWIN not in sweeps}
 
     def recordings(self, rig: str) -> list[Recording]:
+        """Return all recordings of a rig. Its files are hashed if they are the user's."""
         if rig in DATA_SETS:
-            return list(catalogue(rig))
+            return [self._public(recording, public) for recording, public in catalogue(rig).items()]
         if (rig := tidy_name(rig)) in self._own:
-            return list(self._own[rig])
+            if rig not in self._hashed:
+                rows = self._own[rig].items()
+                self._hashed[rig] = [replace(each, raw=self._files.key(row.path)) for each, row in rows]
+            return list(self._hashed[rig])
         if rig not in self._simulated and rig not in self._twins:
             if self._sheet and not self._own:
                 raise BearingtwinError(
@@ -95,6 +104,13 @@ class Rigs:
     def rows(self, rig: str) -> list[Row]:
         """Empty unless the rig is the user's."""
         return list(self._own.get(rig, {}).values())
+
+    def _public(self, recording: Recording, public: PublicFile) -> Recording:
+        """The sheet may list the user's copy of a public file, which need not have the publisher's hash."""
+        with suppress(BearingtwinError):
+            if self._own and (path := local_copy(public)):
+                return replace(recording, raw=self._files.key(path))
+        return recording
 
     def _points(self, rig: str) -> dict[str, Simulation]:
         """A twin is laid out only when it is first asked for."""

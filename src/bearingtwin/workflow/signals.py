@@ -3,17 +3,16 @@
 from pathlib import Path
 
 from bearingtwin.data.formats.registry import format_of
-from bearingtwin.data.hashes import remembered_sha256
+from bearingtwin.data.hashes import MEMORY, remembered_sha256
 from bearingtwin.data.ingest import OwnFile
 from bearingtwin.datasets.download import content_hash
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.seeding import digest
 from bearingtwin.workflow import library
 from bearingtwin.workflow.jobs import Job, call, job
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import signal_path
 from bearingtwin.workflow.studies.base import WORK, Study
-
-HASHES = Path(".snakemake", "file_hashes")
 
 
 def ingest(plan: Plan, rig: str, name: str) -> Job:
@@ -28,8 +27,8 @@ def ingest_own(plan: Plan, rig: str, name: str) -> Job:
         format_of(row.path)  # a missing or oversized file is refused before it is hashed
     except BearingtwinError as error:
         raise BearingtwinError(f"{row.origin}: {error}") from None
-    own = OwnFile(row.file, row.path, row.channel, row.sample_rate_hz)
-    return job(call(library.ingest_own, output, own, HASHES), versions=[remembered_sha256(row.path, HASHES)])
+    own = OwnFile(row.file, row.path, row.channel, row.sample_rate_hz, row.unit, row.speed)
+    return job(call(library.ingest_own, output, own, MEMORY), versions=[remembered_sha256(row.path, MEMORY)])
 
 
 def noise(plan: Plan, name: str) -> Job:
@@ -38,7 +37,11 @@ def noise(plan: Plan, name: str) -> Job:
 
 def data_check(study: Study) -> Job:
     """Covers the measured recordings of a study. Simulations are checked as they are made."""
-    cuts = [cut for cut in study.design.cuts.values() if not any(each.simulated for each in cut.recordings)]
+    named = study.design.cuts.items()
+    measured = {name: cut for name, cut in named if not any(each.simulated for each in cut.recordings)}
+    cuts, positions = list(measured.values()), {name: n for n, name in enumerate(measured)}
+    pairs = (tuple(positions[name] for name in pair if name in measured) for pair in study.design.apart())
+    apart = list(dict.fromkeys(filter(None, pairs)))
     signals = {recording: Path(signal_path(recording)) for cut in cuts for recording in cut.recordings}
     classes = {None, *(label for cut in cuts if isinstance(cut.counts, dict) for label in cut.counts)}
     left_out = [
@@ -49,7 +52,7 @@ def data_check(study: Study) -> Job:
     ]
     check = study.results / "data_check.parquet"
     return job(
-        call(library.write_check, check, cuts, signals, not study.keeps_levels, left_out),
+        call(library.write_check, check, cuts, signals, not study.keeps_levels, left_out, apart),
         inputs=signals.values(),
     )
 
@@ -64,4 +67,7 @@ def data_gate(study: Study) -> Job:
 def recordings_table(study: Study) -> Job:
     signals = [Path(signal_path(recording)) for recording in study.recordings]
     path = study.results / "recordings.parquet"
-    return job(call(library.write_recordings, path, study.recordings, signals), inputs=signals)
+    notes = digest([(str(each.time), [*each.attributes.items()]) for each in study.recordings])
+    return job(
+        call(library.write_recordings, path, study.recordings, signals), inputs=signals, versions=[notes]
+    )

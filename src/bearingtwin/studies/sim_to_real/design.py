@@ -2,11 +2,13 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import Recording, Selection
+from bearingtwin.segments.leaks import kept_from
 from bearingtwin.segments.settings import Cut
+from bearingtwin.segments.split import narrowed
 from bearingtwin.studies.design import Design, Rigs, Task
 from bearingtwin.studies.sim_to_real.settings import Calibration, Case, DataSet, Mix, SimToReal
 
@@ -29,15 +31,17 @@ def design(settings: SimToReal, rigs: Rigs) -> SimToRealDesign:
         for recording in real:
             recording.geometry()  # the features need it
         simulated = data_set.simulated.pick(rigs(data_set.simulated.rig), classes)
-        if shared := set(real) & set(simulated):
-            raise BearingtwinError(f"data_sets: {shared.pop().id} is both real and simulated")
-        uses = {"test": real, "simulated": simulated, "noise": _noise(real[0], classes)}
-        labelled = tuple(recording for recording in real if recording.label)
+        test = cuts[f"{name}_test"] = Cut(real, settings.windows, "test", settings.samples_per_class)
+        whole = replace(
+            test, side="whole"
+        )  # a search validates on the training side, so that is kept apart too
+        cuts[f"{name}_simulated"] = _kept_from(
+            replace(whole, recordings=simulated), whole, f"{name}: simulated"
+        )
+        cuts[f"{name}_noise"] = replace(whole, recordings=_noise(real[0], classes))
+        labelled = [recording for recording in real if recording.label]
         if {recording.label for recording in labelled} == set(classes):  # or else nothing real can train
-            uses["real"] = labelled
-        for use, recordings in uses.items():
-            side = {"real": "train", "test": "test"}.get(use, "whole")
-            cuts[f"{name}_{use}"] = Cut(recordings, settings.windows, side, settings.samples_per_class)
+            cuts[f"{name}_real"] = narrowed(replace(test, side="train"), labelled)
 
     tasks: dict[str, Task] = {}  # cases that share a mix share its task
     mixes: dict[str, Mix] = {}
@@ -45,7 +49,17 @@ def design(settings: SimToReal, rigs: Rigs) -> SimToRealDesign:
     def entered(asked: Iterable[tuple[Task, Mix]]) -> list[Task]:
         possible = [(task, mix) for task, mix in asked if set(task.train.values()) <= set(cuts)]
         mixes.update((task.name, mix) for task, mix in possible)
-        return [tasks.setdefault(task.name, task) for task, _ in possible]
+        return [tasks.setdefault(task.name, apart_from_test(task)) for task, _ in possible]
+
+    def apart_from_test(task: Task) -> Task:
+        """Another data set may train on what this one tests on."""
+        if (other := task.train.get("other")) is None:
+            return task
+        kept = _kept_from(cuts[other], cuts[task.test], f"{task.facts['data_set']}: other")
+        if kept is not cuts[other]:
+            other = f"{task.facts['other_data_set']}_beside_{task.facts['data_set']}_real"
+        cuts[other] = kept
+        return replace(task, train={**task.train, "other": other})
 
     drawn = []
     for name, (case_name, case) in itertools.product(names, settings.cases.items()):
@@ -61,11 +75,21 @@ def design(settings: SimToReal, rigs: Rigs) -> SimToRealDesign:
 
 
 def data_set_names(data_sets: Sequence[DataSet]) -> list[str]:
-    """The rig and fault size of each, which must tell them apart."""
-    names = [Selection(rig=each.real.rig, fault_size=each.real.fault_size).name for each in data_sets]
+    """The rig, fault size and `where` of each, which must tell them apart."""
+    names = [
+        Selection(rig=each.real.rig, fault_size=each.real.fault_size, where=each.real.where).name
+        for each in data_sets
+    ]
     if len(set(names)) < len(names):
-        raise BearingtwinError("data_sets: each needs a rig or a fault_size of its own")
+        raise BearingtwinError("data_sets: each needs a rig, a fault_size or a `where` of its own")
     return names
+
+
+def _kept_from(labelled: Cut, tested: Cut, setting: str) -> Cut:
+    try:
+        return kept_from(labelled, tested)
+    except BearingtwinError as error:
+        raise BearingtwinError(f"data_sets: {setting}: {error}") from None
 
 
 def _mixes(case: Case, others: Sequence[str]) -> Iterator[tuple[dict[str, int], str]]:

@@ -9,6 +9,7 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import HEALTHY, STATES, Recording
 from bearingtwin.seeding import digest
 from bearingtwin.segments.settings import Cut, Windowing
+from bearingtwin.segments.split import narrowed
 from bearingtwin.studies.cross_rig import design as cross_rig_design
 from bearingtwin.studies.cross_rig.settings import CrossRig
 from bearingtwin.studies.design import Design, Rigs, Task
@@ -98,9 +99,7 @@ def _mixed(cut: Cut, classes: Sequence[str], healthy_share: float) -> Cut:
         HEALTHY: max(0, cut.counts - each_fault * (len(classes) - 1))
     }
     counts = {label: count for label, count in counts.items() if count}
-    return replace(
-        cut, recordings=tuple(each for each in cut.recordings if each.label in counts), counts=counts
-    )
+    return replace(narrowed(cut, (each for each in cut.recordings if each.label in counts)), counts=counts)
 
 
 def _shared(cuts: dict[str, Cut], name: str, suite: str, cut: Cut) -> str:
