@@ -15,6 +15,7 @@ from sheets import RATE, WINDOWS, findings, plan_of, rows, tables
 
 from bearingtwin.datasets.catalogue import catalogue
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.features.table import write_features
 from bearingtwin.recordings import Recording
 from bearingtwin.segments.cutting import write_segments
 from bearingtwin.segments.settings import Cut, Windowing
@@ -206,6 +207,9 @@ def test_another_data_set_does_not_train_on_a_bearing_that_this_one_holds_out():
     section = sim_to_real(("a", "a_twin"), ("b", "b_twin"), across_sizes={"other": 4, "simulated": 0})
     plan = plan_of(sheet, sim_to_real=section)
     assert {each["file"] for each in assert_apart(plan, "sim_to_real")["other"]} == {"h.mat", "k.mat"}
+    with pytest.raises(BearingtwinError, match="b_real and a_test would share a stretch"):
+        plan.study("sim_to_real").design.refuse_search_leaks()
+    Plan(load_config()).study("sim_to_real").design.refuse_search_leaks()
 
 
 def test_a_search_validates_after_one_instant_in_all_channels():
@@ -213,8 +217,9 @@ def test_a_search_validates_after_one_instant_in_all_channels():
     sheet += [row("i.mat", "a", "inner", "X", seconds=(4, 4, 4)), row("i.mat", "a", "inner", "Z")]
     findings(plan := plan_of(sheet))
     table = tables(plan)["source"]
+    write_features(Path("features"), table, plan.rigs.recordings("a"), "envelope")
     early, late = (
-        list(itertools.compress(instants(rows(table)), side)) for side in split_in_time(table, 0.4)
+        list(itertools.compress(instants(rows(table)), side)) for side in split_in_time(Path("features"), 0.4)
     )
     assert not overlap(early, late)
     assert max(last for file, _, last in early if file == "i") < 1.2 <= min(t for f, t, _ in late if f == "i")

@@ -238,7 +238,7 @@ def test_reading_goes_on_after_a_bad_row(tmp_path):
 
 
 def test_a_row_of_units_belongs_to_the_header(tmp_path):
-    (row,) = read(tmp_path, "file;speed;rate;bearing\n;[Hz];kHz\na;25;12;6.205")
+    (row,) = read(tmp_path, "file;speed;rate_khz;bearing\n;[Hz];kHz;-\na;25;12;6.205")
     assert (row.rpm, row.sample_rate_hz, row.bearing) == (1500, 12000, Bearing.checked(6205))
 
 

@@ -64,7 +64,10 @@ def find_listings(path: Path) -> tuple[list[Listing], list[tuple[str, str]]]:
             elif listing and not listing.lines and _holds_units(listing, line):
                 pairs = zip_longest(listing.header.cells, line.cells, fillvalue="")
                 titles = [
-                    f"{title} ({unit})" if (unit := cell.strip("[(-)]")) else title for title, cell in pairs
+                    f"{title} ({unit})"
+                    if (unit := cell.strip("[(-)]")) and not column_of(title)[1]
+                    else title
+                    for title, cell in pairs
                 ]
                 listing.header = listing.header._replace(cells=titles)
             elif listing:
@@ -134,12 +137,13 @@ def _titled(cells: Sequence[str]) -> set[str]:
 
 
 def _holds_units(listing: Listing, line: Line) -> bool:
-    """Whether the row below a header gives the units of columns whose titles give none."""
+    """Whether the row below a header gives its columns' units, and no other than their titles do."""
     pairs = zip_longest(listing.header.cells, line.cells, fillvalue="")
     filled = [(title, cell) for title, cell in pairs if cell.strip("[(-)]")]
     return not listing.file_of(line) and all(
         column_of(title)[0] in {*QUANTITIES, "fault_size", None}
-        and not (column_of(title)[1] or re.match(r"#|\d(?!/)", cell))
+        and column_of(title)[1] in ("", cell.strip("[()]").casefold())
+        and not re.match(r"#|\d(?!/)", cell)
         for title, cell in filled
     )
 

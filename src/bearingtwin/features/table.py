@@ -16,7 +16,8 @@ SLOWEST_RPM = 1
 
 def write_features(path: Path, segments: Path, recordings: Sequence[Recording], spectrum: Spectrum) -> None:
     """Write the features of each window, read at that window's speed and its recording's fault orders."""
-    windowing = SEGMENTS.details(segments)["windowing"]
+    details = SEGMENTS.details(segments)
+    windowing, raw_files = details["windowing"], details.get("raw_files", {})
     windows, trace = read_inputs(segments), read_trace(segments)
     features = np.empty((len(windows), len(NAMES)), dtype=np.float32)
     for rows, rpm, recording in by_speed(segments, recordings):
@@ -24,7 +25,7 @@ def write_features(path: Path, segments: Path, recordings: Sequence[Recording], 
             windows[rows], windowing["sample_rate_hz"], rpm, recording.geometry(), spectrum
         )
     columns = {name: trace[name] for name in trace.column_names} | dict(zip(NAMES, features.T, strict=True))
-    FEATURES.write(path, columns, windowing=windowing, spectrum=spectrum)
+    FEATURES.write(path, columns, windowing=windowing, spectrum=spectrum, raw_files=raw_files)
 
 
 def by_speed(

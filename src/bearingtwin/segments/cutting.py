@@ -23,6 +23,7 @@ MARGIN = 1024  # samples at the lower rate on each side of such a window, where 
 def write_segments(path: Path, cut: Cut, signals: Sequence[Path]) -> None:
     """Write the segments table of `cut.recordings`, whose samples are in `signals`."""
     columns: dict[str, list[Any]] = defaultdict(list)
+    raw_files = {}
     footers = {signal: SIGNAL.details(signal) for signal in signals}
     for share in shares(cut, signals, [footers[signal] for signal in signals]):
         if share.windows and (shortfall := share.shortfall(cut)):
@@ -37,7 +38,7 @@ def write_segments(path: Path, cut: Cut, signals: Sequence[Path]) -> None:
             columns["rpm"] += _speeds(stretch, footer, starts, stops)
             alike = {"recording": recording.id, "file": stretch.file, "channel": footer.get("channel")}
             alike |= {"label": share.label, "simulated": recording.simulated}
-            alike |= {"raw": recording.instants, "raw_rate_hz": stretch.sample_rate_hz}
+            raw_files[recording.id] = recording.instants, stretch.sample_rate_hz
             for name, value in alike.items():
                 columns[name] += [value] * count
     if len({part.shape[1] for part in columns["signal"]}) > 1:
@@ -45,7 +46,7 @@ def write_segments(path: Path, cut: Cut, signals: Sequence[Path]) -> None:
             f"the recordings of {cut.recordings[0].rig} differ in their number of channels"
         )
     signal = np.concatenate(columns["signal"])
-    details = {"side": cut.side, "channels": signal.shape[1] // cut.windowing.samples}
+    details = {"side": cut.side, "channels": signal.shape[1] // cut.windowing.samples, "raw_files": raw_files}
     SEGMENTS.write(path, {**columns, "signal": signal}, **details, windowing=cut.windowing.model_dump())
 
 

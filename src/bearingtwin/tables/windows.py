@@ -19,6 +19,7 @@ TRACE = {
     "simulated": pa.bool_(),
 }
 # `signal` holds a window's channels one after the other. The footer's `channels` counts them.
+# In both tables, the footer's `raw_files` gives each recording's `Recording.instants` and sample rate.
 SEGMENTS = Format(
     "segments",
     2,
@@ -27,8 +28,6 @@ SEGMENTS = Format(
         "signal": pa.list_(pa.float32()),
         "channel": pa.string(),
         "rpm": pa.float64(),
-        "raw": pa.string(),
-        "raw_rate_hz": pa.float64(),
     },
 )
 FEATURES = Format("features", 1, TRACE)  # followed by one column a feature

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import Recording, Selection
-from bearingtwin.segments.leaks import kept_from
+from bearingtwin.segments.leaks import kept_from, refuse_leaks
 from bearingtwin.segments.settings import Cut
 from bearingtwin.segments.split import narrowed
 from bearingtwin.studies.design import Design, Rigs, Task
@@ -20,6 +20,11 @@ COUNTS = tuple(f"{role}_samples" for role in ROLES)  # columns of runs.parquet
 @dataclass(frozen=True)
 class SimToRealDesign(Design):
     mixes: Mapping[str, Mix]  # of each task
+
+    def refuse_search_leaks(self) -> None:
+        """Raise if a search, whose one result serves all data sets, would see what any of them tests on."""
+        tests = [name for name in self.cuts if name.endswith("_test")]
+        refuse_leaks(self.cuts, itertools.product([name for name in self.cuts if name not in tests], tests))
 
 
 def design(settings: SimToReal, rigs: Rigs) -> SimToRealDesign:
