@@ -1,9 +1,14 @@
+import pkgutil
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import hilbert
 
+from bearingtwin import signals
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import envelope
 
@@ -32,3 +37,10 @@ def test_a_tone_above_the_new_nyquist_frequency_does_not_alias(rate, hertz):
 def test_the_envelope_is_that_of_the_analytic_signal(samples):
     signal = np.random.default_rng(samples).standard_normal(samples)
     np.testing.assert_allclose(envelope(signal + 5), np.abs(hilbert(signal - signal.mean())), atol=1e-9)
+
+
+def test_importing_the_signal_processing_does_not_load_scipy_signal():
+    modules = ", ".join(f"bearingtwin.signals.{each.name}" for each in pkgutil.iter_modules(signals.__path__))
+    loaded = subprocess.check_output([sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"])
+    assert b"bearingtwin.signals.orders" in loaded.split()
+    assert not [name for name in loaded.split() if name.startswith((b"scipy.signal", b"bearingtwin.twin"))]

@@ -4,18 +4,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.ndimage import uniform_filter1d
-from scipy.signal.windows import tukey
 from twin.machines import Machine, orders
 
 from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.twin.demodulation import candidate_bands, demodulate, moving_mean
-from bearingtwin.twin.evidence import gather_evidence
+from bearingtwin.signals.envelopes import candidate_bands
+from bearingtwin.signals.orders import order_spectrum
+from bearingtwin.signals.tones import find_tones
+from bearingtwin.signals.tracking import at_steady_speed, follow_speed
+from bearingtwin.twin.evidence import bearing_envelopes, gather_evidence
 from bearingtwin.twin.families import bearing_with_orders, families, similar_bearing, top_order
-from bearingtwin.twin.spectrum import order_spectrum, taper
-from bearingtwin.twin.tones import find_tones
-from bearingtwin.twin.tracking import at_steady_speed, follow_speed
 from bearingtwin.twin.windows import window_features
 
 BEARING = Bearing.checked("6205")
@@ -28,7 +26,7 @@ def bearing_of(balls, ratio):
 
 
 def envelopes_of(machine, signal, bearing=BEARING, error=1):
-    return demodulate(signal[None], machine.rate, error * machine.rpm / 60, bearing)
+    return bearing_envelopes(signal[None], machine.rate, error * machine.rpm / 60, bearing)
 
 
 @given(st.integers(7, 20), st.floats(0.03, 0.155))
@@ -49,15 +47,6 @@ def test_catalogue_orders_and_the_similar_bearing_keep_the_kinematics(balls, rat
 def test_impossible_orders_are_refused(bpfo, bpfi, words):
     with pytest.raises(BearingtwinError, match=words):
         bearing_with_orders(bpfo, bpfi)
-
-
-@given(st.integers(1, 15), st.integers(0, 99))
-def test_moving_mean_and_taper_match_scipy(half, seed):
-    values = np.random.default_rng(seed).random((2, 64))
-    assert moving_mean(values, 2 * half + 1) == pytest.approx(
-        uniform_filter1d(values, 2 * half + 1, mode="mirror")
-    )
-    assert taper(4000, half / 15) == pytest.approx(tukey(4000, half / 15), abs=0.01)
 
 
 @given(st.floats(1000, 1e6), st.floats(50, 5000))
@@ -146,13 +135,13 @@ def test_noise_and_steady_lines_give_no_change_of_speed(seed):
 @pytest.mark.parametrize("mains_hz", [49.93, 60.05])
 def test_hum_is_told_from_the_shaft(mains_hz):
     machine = Machine(rpm=1412)
-    running = find_tones(machine.sound() + 3 * machine.hum(mains_hz), machine.rate, 24)
+    running = find_tones(machine.sound() + 3 * machine.hum(mains_hz), machine.rate, 24, 0.1)
     assert (running.mains_hz, running.shaft_hz) == pytest.approx((mains_hz, 1412 / 60), rel=1e-3)
     assert running.running
-    assert not find_tones(machine.noise() + 30 * machine.hum(mains_hz), machine.rate, 24).running
+    assert not find_tones(machine.noise() + 30 * machine.hum(mains_hz), machine.rate, 24, 0.1).running
 
 
 def test_a_shaft_in_step_with_the_mains_runs_only_if_there_is_more_than_hum():
     machine = Machine(rpm=3000)
-    assert find_tones(machine.sound(), machine.rate, 50).running
-    assert not find_tones(0.1 * machine.noise() + machine.hum(), machine.rate, 50).running
+    assert find_tones(machine.sound(), machine.rate, 50, 0.1).running
+    assert not find_tones(0.1 * machine.noise() + machine.hum(), machine.rate, 50, 0.1).running

@@ -1,1 +1,4 @@
-"""Signal processing shared by every stage."""
+"""All signal processing: resampling, spectra, envelopes, order spectra, tones and the shaft's speed.
+
+`scipy.signal` takes half a second to import. So modules here import `scipy`, which loads it on first use.
+"""

@@ -10,8 +10,7 @@ from bearingtwin.bearings import Bearing
 from bearingtwin.seeding import stream
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.twin.classifier import CLASSES, OTHER, Classifier
-from bearingtwin.twin.demodulation import demodulate
-from bearingtwin.twin.evidence import gather_evidence
+from bearingtwin.twin.evidence import bearing_envelopes, gather_evidence
 from bearingtwin.twin.examples import draw_example, draw_stranger
 from bearingtwin.twin.families import FEWEST_REVOLUTIONS
 from bearingtwin.twin.learning import trained_classifier
@@ -78,6 +77,5 @@ def _evidence(runs: Sequence[Run], label: str, number: int, bearing: Bearing) ->
         example = draw_example(runs, label, random, decimation)
     revolutions = min(REVOLUTIONS, random.uniform(FEWEST_REVOLUTIONS, 2 * REVOLUTIONS))
     signal = example.signal[: max(1024, round(revolutions * 60 / example.rpm * example.sample_rate_hz))]
-    return gather_evidence(
-        demodulate(signal[None], example.sample_rate_hz, example.rpm / 60, bearing), bearing
-    ).matrix
+    envelopes = bearing_envelopes(signal[None], example.sample_rate_hz, example.rpm / 60, bearing)
+    return gather_evidence(envelopes, bearing).matrix

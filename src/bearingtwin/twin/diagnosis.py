@@ -11,15 +11,15 @@ from threadpoolctl import threadpool_limits
 
 from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.signals.envelopes import Envelopes, candidate_bands, standardised
 from bearingtwin.signals.spectra import Floats
+from bearingtwin.signals.tones import find_tones
+from bearingtwin.signals.tracking import at_steady_speed, follow_speed
 from bearingtwin.twin.classifier import CLASSES, Classifier
-from bearingtwin.twin.demodulation import Envelopes, candidate_bands, demodulate, standardised
-from bearingtwin.twin.evidence import gather_evidence
-from bearingtwin.twin.families import FEWEST_REVOLUTIONS, top_order
+from bearingtwin.twin.evidence import bearing_envelopes, gather_evidence
+from bearingtwin.twin.families import FEWEST_REVOLUTIONS, REACH, top_order
 from bearingtwin.twin.judgement import INCONCLUSIVE, Findings, judge
 from bearingtwin.twin.store import twin_for
-from bearingtwin.twin.tones import find_tones
-from bearingtwin.twin.tracking import at_steady_speed, follow_speed
 
 RPM_LIMITS = (30, 30_000)
 RATE_LIMITS_HZ = (100, 1e6)
@@ -87,7 +87,7 @@ def _analysed(
     shaft_hz = rpm / 60
     signal = standardised(signal[: fft.prev_fast_len(len(signal), real=True)])
     seconds = len(signal) / sample_rate_hz
-    envelopes = demodulate(signal[None], sample_rate_hz, shaft_hz, bearing)
+    envelopes = bearing_envelopes(signal[None], sample_rate_hz, shaft_hz, bearing)
     if (speed := _speed(signal, envelopes, bearing)) is not None:
         if np.ptp(speed) > WIDEST_SPEED_RANGE:
             reason = f"the speed varies by {100 * np.ptp(speed):.0f} %, too much to follow; use a steady part"
@@ -96,7 +96,7 @@ def _analysed(
     evidence = gather_evidence(envelopes, bearing)
     shares = twin().probabilities(evidence.matrix)[0]
     probabilities = dict(zip(CLASSES, shares.tolist(), strict=True))
-    tones = find_tones(signal, sample_rate_hz, shaft_hz)
+    tones = find_tones(signal, sample_rate_hz, shaft_hz, REACH)
     findings = Findings(bearing, shaft_hz, envelopes, evidence, tones, probabilities)
     verdict, reason = judge(findings)
 

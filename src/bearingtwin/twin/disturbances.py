@@ -5,7 +5,7 @@ from numpy.random import Generator
 from scipy import fft
 
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.tones import MAINS_HZ
+from bearingtwin.signals.tones import MAINS_HZ
 
 PERIOD_POINTS = 2**14
 

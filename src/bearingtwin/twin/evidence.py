@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearingtwin.bearings import Bearing
+from bearingtwin.signals.envelopes import Envelopes, demodulate
+from bearingtwin.signals.orders import FAINT, Comb, OrderSpectrum, best_comb, order_spectrum
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.demodulation import Envelopes
 from bearingtwin.twin.families import HARMONICS, REACH, Family, families, top_order
-from bearingtwin.twin.spectrum import FAINT, Comb, OrderSpectrum, best_comb, order_spectrum
 
 SHAFT_HARMONICS = 12
 
@@ -32,7 +32,13 @@ class Evidence:
         return np.stack(list(self.features.values()), axis=1).astype(np.float32)
 
 
+def bearing_envelopes(signals: Floats, sample_rate_hz: float, shaft_hz: float, bearing: Bearing) -> Envelopes:
+    """Return the envelopes of each row of `signals`, in the bands and up to the order that suit `bearing`."""
+    return demodulate(signals, sample_rate_hz, shaft_hz, (bearing.bpfo, bearing.bpfi), top_order(bearing))
+
+
 def gather_evidence(envelopes: Envelopes, bearing: Bearing) -> Evidence:
+    """Return the classifier's features, and the band, spectrum and combs that they were read from."""
     spectra = order_spectrum(envelopes.values, envelopes.revolutions, top_order(bearing), bearing.bpfo)
     faults = families(bearing)
     found = {fault: _search(spectra, family) for fault, family in faults.items()}

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 from scipy import fft
+from scipy.ndimage import uniform_filter1d
 
 from bearingtwin.bearings import FAULTS
 from bearingtwin.recordings import HEALTHY
+from bearingtwin.signals.envelopes import candidate_bands
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import Floats
+from bearingtwin.signals.tones import MAINS_HZ
 from bearingtwin.simulation.measurement import measure
 from bearingtwin.simulation.parameters import Measurement
-from bearingtwin.twin.demodulation import candidate_bands, moving_mean
 from bearingtwin.twin.disturbances import buzz, gear, harmonics, knocks, log_uniform, swell, wander
 from bearingtwin.twin.families import REACH
 from bearingtwin.twin.runs import Run
-from bearingtwin.twin.tones import MAINS_HZ
 
 # The power of the impacts over that of the noise, in dB. Sound bearings have faint lines at the fault orders
 # too, from waviness and roughness. The gap between the two ranges is where a fault is said to begin.
@@ -130,7 +131,9 @@ def _evened(run: Run, signal: Floats, turns: Floats, random: Generator) -> Float
     if random.random() < 0.5:
         return signal
     order = run.simulation.bearing.fault_orders[run.simulation.label]
-    level = moving_mean(np.gradient(signal) ** 2, round(len(turns) / (turns[-1] * order)))
+    level = uniform_filter1d(
+        np.gradient(signal) ** 2, round(len(turns) / (turns[-1] * order)) | 1, mode="mirror"
+    )
     evened: Floats = signal * (level / level.mean() + 0.003) ** -random.uniform(0.25, 0.5)
     return evened
 

@@ -6,11 +6,11 @@ import numpy as np
 from scipy import fft
 
 from bearingtwin.bearings import Bearing
+from bearingtwin.signals.envelopes import Envelopes, standardised
+from bearingtwin.signals.orders import order_spectrum
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.demodulation import Envelopes, demodulate, standardised
-from bearingtwin.twin.evidence import gather_evidence
+from bearingtwin.twin.evidence import bearing_envelopes, gather_evidence
 from bearingtwin.twin.families import families, top_order
-from bearingtwin.twin.spectrum import order_spectrum
 
 SIGNATURE_BANDS = 32
 
@@ -19,7 +19,7 @@ def window_features(
     windows: Floats, sample_rate_hz: float, rpm: float, bearing: Bearing
 ) -> dict[str, Floats]:
     """One value a window for each feature. None depends on another window."""
-    envelopes = demodulate(windows, sample_rate_hz, rpm / 60, bearing)
+    envelopes = bearing_envelopes(windows, sample_rate_hz, rpm / 60, bearing)
     features = gather_evidence(envelopes, bearing).features | _peaks(envelopes, bearing) | _signature(windows)
     return {name: values.astype(np.float32) for name, values in features.items()}
 

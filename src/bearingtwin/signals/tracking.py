@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import fft
+from scipy.ndimage import median_filter
 
+from bearingtwin.signals.envelopes import Envelopes
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.demodulation import Envelopes
 
 FRAME_REVOLUTIONS, HOP_REVOLUTIONS = 6, 2
 FEWEST_FRAMES, MOST_FRAMES = 6, 64
@@ -21,7 +22,10 @@ AGREEMENT, GAIN = 0.5, 0.2
 
 
 def follow_speed(series: Floats, revolutions: float, top_order: float) -> Floats | None:
-    """The speed over its mean at evenly spaced times, or None if no line of `series` moves."""
+    """Return the speed over its mean at evenly spaced times, or None if no peak of the spectrum moves.
+
+    `series` is a signal or its envelope, and lasts about `revolutions`. Peaks up to `top_order` are followed.
+    """
     frames = min(MOST_FRAMES, int((revolutions - FRAME_REVOLUTIONS) / HOP_REVOLUTIONS) + 1)
     if frames < FEWEST_FRAMES:
         return None
@@ -32,7 +36,7 @@ def follow_speed(series: Floats, revolutions: float, top_order: float) -> Floats
     aligned = np.stack([_shifted(frame, round(shift)) for frame, shift in zip(moving, shifts, strict=True)])
     if _agreement(aligned) < max(AGREEMENT, GAIN + _agreement(moving)):
         return None
-    steady = np.median(np.lib.stride_tricks.sliding_window_view(np.pad(shifts, 1, "edge"), 3), axis=1)
+    steady = median_filter(shifts, 3, mode="nearest")
     margin = FRAME_REVOLUTIONS / 2 / revolutions
     speed = np.exp(
         GRID_STEP * np.interp(np.linspace(0, 1, 256), np.linspace(margin, 1 - margin, frames), steady)
@@ -42,7 +46,7 @@ def follow_speed(series: Floats, revolutions: float, top_order: float) -> Floats
 
 
 def at_steady_speed(envelopes: Envelopes, speed: Floats) -> Envelopes:
-    """The envelopes at even steps of the shaft's angle."""
+    """Return the envelopes at even steps of the shaft's angle, given its `speed` at evenly spaced times."""
     length = envelopes.values.shape[-1]
     angle = np.cumsum(np.interp(np.linspace(0, 1, length), np.linspace(0, 1, len(speed)), speed))
     place = np.interp(np.linspace(angle[0], angle[-1], length), angle, np.arange(length))

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import fft
+from scipy.ndimage import uniform_filter1d
 
-from bearingtwin.bearings import Bearing
-from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.families import top_order
+from bearingtwin.signals.spectra import Floats, band_envelope
 
 # Below this, shafts and mains leave more tones than a bearing leaves ringing.
 LOWEST_HZ = 400.0
 HIGHEST_SHARE = 0.45  # of the sample rate
 BAND_SPANS = (1, 2, 4)  # in half octaves
-NARROWEST_BPFI = 4  # a narrower band would blur one impact into the next
+NARROWEST_RATES = 4  # times the rate of the impacts; a narrower band would blur one into the next
 NARROWEST_BINS = 100
 
 FADE_SAMPLES = 32
@@ -27,7 +26,7 @@ FASTEST_IMPACTS_HZ = 1000.0
 
 @dataclass(frozen=True)
 class Envelopes:
-    """Of each row of a signal, in each band."""
+    """The logarithmic envelope and the kurtosis of each row of a signal, in each frequency band."""
 
     bands_hz: list[tuple[float, float]]
     values: Floats  # (rows, bands, time): log(1 + power / median power), less its mean
@@ -35,14 +34,31 @@ class Envelopes:
     revolutions: float  # at the given speed
 
 
-def demodulate(signals: Floats, sample_rate_hz: float, shaft_hz: float, bearing: Bearing) -> Envelopes:
-    """The logarithm keeps one hard knock from outweighing many regular impacts."""
+def demodulate(
+    signals: Floats,
+    sample_rate_hz: float,
+    shaft_hz: float,
+    impact_orders: tuple[float, float],
+    top_order: float,
+) -> Envelopes:
+    """Return the envelopes of each row, after whitening its spectrum, in overlapping bands from 400 Hz up.
+
+    They are logarithmic, which keeps one hard knock from outweighing many regular impacts.
+
+    Args:
+        signals: One recording or window a row, in any unit.
+        sample_rate_hz: Their rate.
+        shaft_hz: The speed that an order is a multiple of.
+        impact_orders: The slowest and the fastest train of impacts that is sought, such as BPFO and BPFI.
+            Whitening keeps the peaks of the first, and every band is wide enough for the second.
+        top_order: The highest order that the envelopes keep.
+    """
     samples = fft.prev_fast_len(signals.shape[-1], real=True)
     seconds = samples / sample_rate_hz
-    spectrum = _whitened(signals[:, :samples], round(bearing.bpfo * shaft_hz * seconds))
-    kept = math.ceil(top_order(bearing) * shaft_hz * seconds)
+    spectrum = _whitened(signals[:, :samples], round(impact_orders[0] * shaft_hz * seconds))
+    kept = math.ceil(top_order * shaft_hz * seconds)
     length = fft.next_fast_len(OVERSAMPLING * kept, real=True)
-    narrowest_hz = max(NARROWEST_BPFI * bearing.bpfi * shaft_hz, NARROWEST_BINS / seconds)
+    narrowest_hz = max(NARROWEST_RATES * impact_orders[1] * shaft_hz, NARROWEST_BINS / seconds)
     bands = candidate_bands(sample_rate_hz, narrowest_hz)
     values = np.empty((len(signals), len(bands), length), np.float32)
     kurtosis = np.empty(values.shape[:2], np.float32)
@@ -50,7 +66,7 @@ def demodulate(signals: Floats, sample_rate_hz: float, shaft_hz: float, bearing:
         band = spectrum[:, round(low_hz * seconds) : round(high_hz * seconds)]
         # With this many points, nothing of the power's spectrum folds back onto the orders that are kept.
         points = fft.next_fast_len(max(band.shape[1], kept + 2) + kept, real=True)
-        power = np.abs(fft.ifft(band, points)) ** 2
+        power = band_envelope(band, points) ** 2
         edge = math.ceil(FADE_SAMPLES * points / samples)
         inside = power[:, edge:-edge]
         inside /= np.median(inside[:, :: 1 + points // 2000], axis=1, keepdims=True) + np.float32(1e-18)
@@ -65,7 +81,7 @@ def demodulate(signals: Floats, sample_rate_hz: float, shaft_hz: float, bearing:
 
 
 def candidate_bands(sample_rate_hz: float, narrowest_hz: float) -> list[tuple[float, float]]:
-    """The whole range first, then overlapping parts of it."""
+    """Return the bands to demodulate: the whole range, then parts at least `narrowest_hz` wide."""
     highest_hz = HIGHEST_SHARE * sample_rate_hz
     steps = max(4, int(2 * math.log2(highest_hz / LOWEST_HZ)))
     edges = [highest_hz / 2 ** (step / 2) for step in range(steps + 1)]
@@ -78,19 +94,8 @@ def candidate_bands(sample_rate_hz: float, narrowest_hz: float) -> list[tuple[fl
     return [(edges[-1], highest_hz), *parts]
 
 
-def moving_mean(values: Floats, width: int) -> Floats:
-    """Along the last axis, over an odd number of values near `width`, with the ends mirrored."""
-    half = min(width // 2, values.shape[-1] - 2)
-    padded = np.pad(values, [(0, 0)] * (values.ndim - 1) + [(half + 1, half)], mode="reflect")
-    sums = np.cumsum(padded, axis=-1, dtype=np.float64)
-    means: Floats = ((sums[..., 2 * half + 1 :] - sums[..., : -2 * half - 1]) / (2 * half + 1)).astype(
-        values.dtype
-    )
-    return means
-
-
 def standardised(signals: Floats) -> Floats:
-    """Rows with a mean of zero and a largest magnitude of one, in single precision whatever their unit."""
+    """Return rows with a mean of zero and a peak of one, in single precision whatever their unit."""
     centred = signals - signals.mean(-1, keepdims=True, dtype=np.float64)
     scaled: Floats = (centred / np.maximum(np.abs(centred).max(-1, keepdims=True), 1e-300)).astype(np.float32)
     return scaled
@@ -114,6 +119,8 @@ def _whitened(signals: Floats, bins: int) -> np.typing.NDArray[np.complexfloatin
     faded[:, :FADE_SAMPLES] *= fade
     faded[:, -FADE_SAMPLES:] *= fade[::-1]
     spectrum = fft.rfft(faded)
-    level = moving_mean(np.abs(spectrum) ** 2, max(bins, WHITENING_BINS))
+    half = min(max(bins, WHITENING_BINS) // 2, spectrum.shape[1] - 2)
+    # The filter's running sum can end a rounding error below zero.
+    level = np.abs(uniform_filter1d(np.abs(spectrum) ** 2, 2 * half + 1, mode="mirror"))
     level += WHITENING_RANGE * level[:, level.shape[1] // 30 :].max(1, keepdims=True) + np.float32(1e-30)
     return np.asarray(spectrum / np.sqrt(level))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import fft
 
 from bearingtwin.signals.spectra import Floats
 
@@ -30,9 +30,11 @@ class OrderSpectrum:
 
     @property
     def orders(self) -> Floats:
+        """The order of each bin."""
         return self.step * np.arange(self.power.shape[-1])
 
     def bins(self, orders: Floats) -> NDArray[np.intp]:
+        """Return the bin nearest to each of `orders`."""
         nearest: NDArray[np.intp] = np.rint(np.abs(orders) / self.step).astype(np.intp)
         return nearest.clip(max=self.power.shape[-1] - 1)
 
@@ -43,30 +45,44 @@ class OrderSpectrum:
 
 
 class Comb(NamedTuple):
+    """A family of harmonics. Its score is a weighted mean of their log power over the noise floor."""
+
     score: Floats
     order: Floats  # of its first line
 
 
 def order_spectrum(envelopes: Floats, revolutions: float, top_order: float, spacing: float) -> OrderSpectrum:
-    """`spacing`, in orders, is that of the lines between which the floor is found."""
+    """Return the power spectrum of envelopes by Welch's method, on an axis of orders, and its noise floor.
+
+    Args:
+        envelopes: Mean-free, with time along the last axis.
+        revolutions: How many turns of the shaft they last.
+        top_order: Where the spectrum ends.
+        spacing: The distance in orders of the peaks between which the floor is found.
+    """
     total = envelopes.shape[-1]
     length = min(total, round(total * BLOCK_REVOLUTIONS / revolutions))
+    # The blocks reach from end to end, which the fixed hop of `scipy.signal.welch` would not.
     starts = np.linspace(0, total - length, math.ceil(2 * total / length - 1)).astype(int)
-    # A window of a few revolutions cannot spare its ends.
-    weights = taper(length, min(1, revolutions / BLOCK_REVOLUTIONS))
-    points = fft.next_fast_len(PADDING * length, real=True)
+    blocks = np.lib.stride_tricks.sliding_window_view(envelopes, length, -1)[..., starts, :]
+    # A window of a few revolutions cannot spare its ends. Every second point of a finer one has no zeros.
+    taper = scipy.signal.windows.tukey(2 * length + 1, revolutions / BLOCK_REVOLUTIONS)[1::2].astype(
+        np.float32
+    )
+    points = scipy.fft.next_fast_len(PADDING * length, real=True)
     step = total / (revolutions * points)
-    count = int(top_order / step)
-    power = np.zeros((*envelopes.shape[:-1], count), np.float32)
-    for start in starts:
-        power += np.abs(fft.rfft(envelopes[..., start : start + length] * weights, points)[..., :count]) ** 2
-    power = _gathered(power * np.float32(4 / weights.sum() ** 2 / len(starts)))
+    spectra = scipy.signal.periodogram(blocks, window=taper, nfft=points, detrend=False, scaling="spectrum")[
+        1
+    ]
+    power = 2 * spectra[..., : int(top_order / step)].mean(-2)
+    power[..., 0] *= 2  # as the one-sided spectrum has done with every other bin
+    power = _gathered(power)
     floor = _floor(power, max(round(spacing / step), FLOOR_BINS * PADDING))
     return OrderSpectrum(power, floor, step, total / length)
 
 
 def best_comb(spectrum: OrderSpectrum, low: float, high: float, harmonics: int) -> Comb:
-    """The first line between orders `low` and `high` whose harmonics stand furthest above the floor.
+    """Return the comb from between orders `low` and `high` whose harmonics stand furthest above the floor.
 
     Logarithms add up, so several fair lines count for more than a single tall one, which any two tones give.
     """
@@ -78,11 +94,18 @@ def best_comb(spectrum: OrderSpectrum, low: float, high: float, harmonics: int) 
     return Comb(scores.max(-1), firsts[scores.argmax(-1)])
 
 
-def taper(length: int, tapered_share: float) -> Floats:
-    """Tukey's window. Importing it from scipy.signal would take longer than a diagnosis."""
-    from_end = np.minimum(np.arange(length), np.arange(length)[::-1]) + 0.5
-    weights: Floats = np.sin(np.pi / 2 * np.minimum(1, 2 * from_end / (tapered_share * length))) ** 2
-    return weights.astype(np.float32)
+def slower_train(spectrum: OrderSpectrum, order: float, divisors: range) -> tuple[int, float]:
+    """Return the k for which the peak at `order` looks most like harmonic k of a slower train of impacts.
+
+    The harmonics of a train of impacts fall with their number, so all k - 1 below that peak must be about as
+    tall as it is. The second value is the weakest of them over the peak, in amplitude above the floor: near
+    or above one for a harmonic, and near zero for the first peak of a family, even one with sidebands.
+    `spectrum` is that of one envelope.
+    """
+    heights = np.sqrt(np.maximum(spectrum.power - spectrum.floor, 1e-12)).ravel()
+    combs = {k: heights[spectrum.bins(order * np.arange(1, k + 1) / k)] for k in divisors}
+    shares = {k: float(comb[:-1].min() / comb[-1]) for k, comb in combs.items()}
+    return max(shares.items(), key=lambda item: item[1], default=(1, 0.0))
 
 
 def _gathered(power: Floats) -> Floats:

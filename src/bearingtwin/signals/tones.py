@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from scipy import fft
+from scipy.ndimage import maximum_filter1d
 
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.families import REACH
 
 MAINS_HZ = (50.0, 60.0)
 MAINS_TOLERANCE = 0.002
@@ -23,16 +24,22 @@ HUM_SHARE = 0.8  # of a stopped machine's power that lies among the mains' low h
 
 @dataclass(frozen=True)
 class Tones:
+    """What the steady tones of a recording say of the machine."""
+
     mains_hz: float | None  # where the recording holds hum
     shaft_hz: float | None  # where it holds the shaft's own tones, near the given speed
     running: bool  # whether it holds more than a stopped machine's hum and sensor noise
 
 
-def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float) -> Tones:
+def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float, reach: float) -> Tones:
+    """Return the frequencies of the mains and the shaft, as far as the spectrum of `signal` shows them.
+
+    The shaft is sought within a factor of exp(`reach`) of `given_shaft_hz`.
+    """
     length = fft.prev_fast_len(2 * len(signal) // (SEGMENTS + 1), real=True)
-    segments = np.lib.stride_tricks.sliding_window_view(signal, length)[:: length // 2][:SEGMENTS]
-    taper = np.hanning(length).astype(np.float32)
-    power = (np.abs(fft.rfft(segments * taper)) ** 2).mean(0)[: int(0.45 * length)] + np.float32(1e-30)
+    used = signal[: length + (SEGMENTS - 1) * (length // 2)]
+    density = scipy.signal.welch(used, nperseg=length, noverlap=length - length // 2, detrend=False)[1]
+    power = density[: int(0.45 * length)] + np.float32(1e-30)
     stretches = power[: len(power) // MEDIAN_BINS * MEDIAN_BINS].reshape(-1, MEDIAN_BINS)
     medians = np.median(stretches, axis=1)
     # The higher of two neighbouring medians, so that a steep slope is not taken for a tone.
@@ -48,7 +55,7 @@ def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float) -> 
     off_mains = np.abs(starts_hz[:, None] / MAINS_HZ - 1).min(1)
     mains_hz = _fundamental(tones_hz, starts_hz[off_mains < MAINS_TOLERANCE + bin_hz / 1000], bin_hz, 1)
     others_hz = tones_hz[~_harmonic(tones_hz, mains_hz, bin_hz)] if mains_hz else tones_hz
-    near_hz = others_hz[np.abs(np.log(others_hz / given_shaft_hz)) < REACH]
+    near_hz = others_hz[np.abs(np.log(others_hz / given_shaft_hz)) < reach]
     shaft_hz = _fundamental(tones_hz, near_hz, bin_hz, 2)
     levels = [np.median(part) for part in np.array_split(power[len(power) // 20 : -len(power) // 8], 6)]
     flat = max(levels) < 10 ** (FLAT_DB / 10) * min(levels)
@@ -56,13 +63,14 @@ def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float) -> 
         running = len(others_hz) or not flat
     else:
         # The tones of a shaft in step with the mains pass for hum, so only the rest can show that it turns.
-        in_step = any(abs(np.log(multiple * mains_hz / given_shaft_hz)) < REACH for multiple in (1, 2))
+        in_step = any(abs(np.log(multiple * mains_hz / given_shaft_hz)) < reach for multiple in (1, 2))
         hum_share = power[: round((LOW_HARMONICS + 0.5) * mains_hz / bin_hz)].sum() / power.sum()
         running = in_step and not flat and hum_share < HUM_SHARE
     return Tones(mains_hz, shaft_hz, bool(running))
 
 
 def is_multiple(hertz: float, of_hz: float, tolerance: float) -> bool:
+    """Return whether `hertz` is a whole multiple of `of_hz`, within the share `tolerance` of itself."""
     return abs(hertz - round(hertz / of_hz) * of_hz) <= tolerance * hertz
 
 
@@ -76,7 +84,7 @@ def peak_near(signal: Floats, cycles: float, reach: float) -> float:
 
 def _peaks(power: Floats, threshold: Floats) -> Floats:
     """The places of the peaks above `threshold`, between bins. A taper's side lobes are none."""
-    tallest = np.lib.stride_tricks.sliding_window_view(np.pad(power, 4), 9).max(1)
+    tallest = maximum_filter1d(power, 9, mode="constant")
     (at,) = np.nonzero((power[1:-1] > threshold[1:-1]) & (power[1:-1] == tallest[1:-1]))
     before, top, after = (np.log(power[at + shift]) for shift in range(3))
     places: Floats = at + 1 + (after - before) / (2 * (2 * top - before - after) + 1e-12)
