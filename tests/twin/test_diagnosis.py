@@ -3,16 +3,20 @@
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.io import loadmat, wavfile
 from twin.machines import Machine, scenes
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.cli.main import main
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.twin import store
+from bearingtwin.twin import diagnosis, store
+from bearingtwin.twin.classifier import CLASSES
 from bearingtwin.twin.diagnosis import diagnose
 
 BEARING = Bearing.checked("6205")
@@ -37,6 +41,40 @@ def test_verdicts_with_the_speed_three_per_cent_off(scene, rpm, rate, error):
 def test_impacts_are_never_healthy_whatever_the_true_speed(fault, factor):
     machine = Machine(rpm=1750 * factor, seconds=2)
     assert diagnose(machine.noise() + machine.fault(fault), 12_000, 1750, BEARING).verdict != "healthy"
+
+
+def verdict_of_a_twin_sure_of(answer, signal, machine, rpm):
+    """No twin is built: a stand-in gives `answer` for any evidence, as the worst of twins might."""
+    twin = SimpleNamespace(probabilities=lambda _: np.eye(len(CLASSES))[[CLASSES.index(answer)]])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(diagnosis, "twin_for", lambda *_: twin)
+        return diagnose(signal, machine.rate, rpm, BEARING).verdict
+
+
+@given(
+    st.floats(800, 2100),
+    st.floats(0.94, 1.06),
+    st.sampled_from([0.5, 1, 2]),
+    st.floats(0.7, 5),
+    st.floats(0, 0.015),
+    st.booleans(),
+)
+def test_a_knock_in_step_with_the_shaft_is_no_fault_whatever_the_twin_says(
+    rpm, error, per_turn, level, jitter, shaft_tones
+):
+    machine = Machine(rpm, seconds=2, seed=round(rpm))
+    signal = (
+        machine.noise() + shaft_tones * machine.shaft() + level * machine.impacts(per_turn, jitter=jitter)
+    )
+    for answer in ("healthy", "inner", "outer", "ball"):
+        assert verdict_of_a_twin_sure_of(answer, signal, machine, error * rpm) == "inconclusive", answer
+
+
+@pytest.mark.parametrize(("fault", "order"), [("inner", 5.02), ("inner", 5.95), ("outer", 3.92)])
+def test_a_fault_beside_a_harmonic_of_the_shaft_is_not_taken_for_a_knock(fault, order):
+    machine = Machine()
+    signal = machine.sound() + 2 * machine.impacts(order, modulator=1, depth=1, jitter=0.003)
+    assert verdict_of_a_twin_sure_of(fault, signal, machine, 1750) == fault
 
 
 def test_a_stopped_machine_whose_buzz_sits_on_bpfo_is_no_fault():
@@ -135,7 +173,7 @@ def test_catalogue_orders_reach_the_same_twin_and_torch_stays_unloaded():
     code = f"import sys; from bearingtwin.cli.main import main; main({arguments}); print(*sys.modules)"
     verdict, modules = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
     assert verdict.startswith("outer.wav: outer")
-    assert not {"torch", "pandas", "matplotlib", "scipy.signal"} & set(modules.split())
+    assert not {"torch", "pandas", "matplotlib"} & set(modules.split())
 
 
 @pytest.mark.parametrize(

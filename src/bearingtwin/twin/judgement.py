@@ -7,12 +7,12 @@ import numpy as np
 
 from bearingtwin.bearings import FAULTS, LINE_NAMES, Bearing
 from bearingtwin.recordings import HEALTHY
+from bearingtwin.signals.envelopes import Envelopes
+from bearingtwin.signals.orders import LINE_WIDTH, order_spectrum, slower_train
+from bearingtwin.signals.tones import MAINS_HZ, Tones, is_multiple, peak_near
 from bearingtwin.twin.classifier import OTHER
-from bearingtwin.twin.demodulation import Envelopes
 from bearingtwin.twin.evidence import Evidence
 from bearingtwin.twin.families import HARMONICS, top_order
-from bearingtwin.twin.spectrum import LINE_WIDTH, order_spectrum
-from bearingtwin.twin.tones import MAINS_HZ, Tones, is_multiple, peak_near
 
 INCONCLUSIVE = "inconclusive"
 SURE = 0.65  # the least probability for a verdict
@@ -25,6 +25,10 @@ ANY_KURTOSIS, ANY_SCORE, ANY_DEPTH = 3.8, 2.5, 0.25
 SLOW_ORDER = 0.25  # impacts that come and go more slowly than this are not those of a race
 FOREMOST = 0.97  # a fault's comb with this share of the best comb's score is that comb
 LEAST_SHARE_OF_TALLEST = 0.5  # that a fault's first line must reach
+# A line is a harmonic of slower impacts if all the lower harmonics reach this share of it. Those of a knock
+# reach 0.8 or more, and those that a race fault's sidebands mimic stay under 0.25.
+LIKE_HARMONIC = 0.5
+SLOWEST_KNOCK = 0.45  # in orders: a rub can strike every second turn
 LIKE_SHAFT = 0.8  # a shaft's comb with this share of a fault's score explains the lines as well
 SIDEBAND_MARGIN = 0.15  # of the logarithm of a ball fault's sidebands over what lies between them
 COINCIDENCE = 0.0012  # a line this near a multiple of the mains or the shaft is taken to be one
@@ -146,6 +150,8 @@ def _doubt_of_fault(findings: Findings, fault: str) -> str | None:
     line, features, spectrum = findings.line(fault), findings.evidence.features, findings.evidence.spectrum
     if not line.harmonics or features[f"{fault}_share_of_tallest"][0] < LEAST_SHARE_OF_TALLEST:
         return f"the impacts suggest {PLACES[fault]} fault, but its line does not stand out"
+    if knock := _knock_behind(findings, fault):
+        return knock
     caged = features["ball_sidebands1"][0] > features["ball_between_sidebands"][0] + SIDEBAND_MARGIN
     if fault == "ball":
         if not caged:
@@ -163,6 +169,23 @@ def _doubt_of_fault(findings: Findings, fault: str) -> str | None:
     if findings.from_shaft(line.hertz) and (one_of_many or findings.kurtosis < IMPULSIVE):
         return f"the line at {line.hertz:.1f} Hz is a harmonic of the shaft, so it may not be the bearing's"
     return None
+
+
+def _knock_behind(findings: Findings, fault: str) -> str | None:
+    """A knock has a harmonic near every fault's line, with neighbours that pass for sidebands.
+
+    This reads the envelope alone, so it needs neither the exact speed nor tones of the shaft.
+    """
+    order, hertz = float(findings.evidence.combs[fault].order[0]), findings.line(fault).hertz
+    # A ball's defect may strike one race harder than the other, which gives it a line at half its order.
+    divisors = range(3 if fault == "ball" else 2, int(order / SLOWEST_KNOCK) + 1)
+    number, share = slower_train(findings.evidence.spectrum, order, divisors)
+    if share < LIKE_HARMONIC:
+        return None
+    return (
+        f"the peak at {hertz:.1f} Hz is only harmonic {number} of impacts at {hertz / number:.1f} Hz "
+        f"({order / number:.1f}× the given speed); check the speed, and look for looseness or a rub"
+    )
 
 
 def _unexplained(findings: Findings) -> str:
