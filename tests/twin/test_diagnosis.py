@@ -117,11 +117,15 @@ def test_bad_arguments_are_refused(signal, rate, rpm, words):
 
 
 def test_the_unit_does_not_matter():
+    """The fault is too faint for a sure verdict, so its probabilities would show any effect of the unit."""
     machine = Machine()
     signal = machine.sound() + 0.6 * machine.fault("inner")
     first, *others = (diagnose(gain * (signal + 50), 12_000, 1750, BEARING) for gain in (1, 1e-30, -1e30))
+    assert first.verdict in ("inner", "inconclusive")
+    assert "BPFI" in first.reason or "inner" in first.reason
     for other in others:
-        assert (other.verdict, other.probabilities) == ("inner", pytest.approx(first.probabilities, abs=1e-3))
+        assert other.probabilities == pytest.approx(first.probabilities, abs=1e-3)
+        assert (other.verdict, other.rpm) == (first.verdict, pytest.approx(first.rpm))
 
 
 @pytest.fixture

@@ -33,6 +33,67 @@ def choice(*values: object) -> Spread:
     return {"choice": list(values)}
 
 
+def _recorded_hz(sample_rate_hz: float) -> Spread:
+    """Resonances that a recording at this rate holds."""
+    rate_hz = min(max(sample_rate_hz, 2000), 32_000)
+    return log_uniform(0.1 * rate_hz, 0.38 * rate_hz)
+
+
+def rig_ranges(sample_rate_hz: float) -> Ranges:
+    """Return what is unknown of a bearing in its housing. Its resonance lies within the recorded band."""
+    return {
+        "load_n": log_uniform(100, 2500),
+        # Further from the load, an outer-race defect of a bearing with clearance stays silent.
+        "defect.position_deg": uniform(-40, 40),
+        "dynamics.resonance_hz": _recorded_hz(sample_rate_hz),
+        "dynamics.damping_ratio": log_uniform(0.015, 0.15),
+        "dynamics.clearance_um": choice(-40, -30, -20, -12, -6, 0, 6),
+        "slip.cage_percent": uniform(-0.5, 3),
+        "slip.jitter_rad": uniform(0.002, 0.03),
+    }
+
+
+def defect_ranges(widest_mm: float) -> Ranges:
+    """Return the sizes and shapes of a defect, for a twin that is not told them."""
+    return {
+        "defect.width_mm": log_uniform(0.25, min(3, widest_mm)),
+        "defect.depth_mm": log_uniform(0.003, 0.1),
+        "defect.edge_mm": uniform(0.1, 0.25),
+        "defect.shape": choice("rectangle", "half_sine", "ramps"),
+    }
+
+
+# The path from the bearing to the sensor, as settings of `Measurement`.
+PATH: Ranges = {"path_ripple_db": uniform(0, 8), "shaft_tones_g": log_uniform(0.005, 0.5)}
+
+# How `twin.examples` turns one run of the bench into many recordings.
+NOISE_G = 0.05
+SECOND_BLEMISH_SHARE = 0.6  # of recordings, which have faint lines of a second race
+STRANGER_G = log_uniform(2 * NOISE_G, 40 * NOISE_G)  # of knocks that `diagnose` must not call healthy
+RECORDING: Ranges = {
+    # The power of the impacts over that of the noise. Sound bearings have faint lines at the fault orders
+    # too, from waviness and roughness. The gap between the two ranges is where a fault is said to begin.
+    "fault_db": uniform(0, 32),
+    "blemish_db": uniform(-20, -7),
+    "second_blemish_db": uniform(-20, -7),
+    "white_share": uniform(0, 1),  # of the noise's power; the rest is `machine_noise_g`
+    "speed_error": uniform(-0.08, 0.08),  # the logarithm of the given speed over the true one
+    "drift": uniform(0.001, 0.005),  # of the speed, within a recording
+}
+# How a real fault's impacts vary. Each `_spread` is an s.d. of the logarithm of their strength.
+IRREGULARITY: Ranges = {
+    "lag": uniform(0, 0.03),  # in intervals between impacts
+    "impact_spread": log_uniform(0.05, 0.8),  # from one impact to the next
+    "slow_spread": log_uniform(0.03, 0.4),
+    "slow_per_turn": log_uniform(0.2, 2),
+    # The depths of modulation by a load that turns with the shaft, and by balls of unequal size, and how far
+    # a ball's defect tumbles off the track. Values below zero stand for none.
+    "unbalance": uniform(-3.5, 1.5),
+    "unequal_balls": uniform(-2.3, 1),
+    "tumbling": uniform(-0.6, 1),
+}
+
+
 def machine_ranges(kind: Kind, sample_rate_hz: float) -> dict[str, Part]:
     """Return the ranges of the machine around the bearing, and of a sensor that records at this rate.
 
@@ -42,7 +103,8 @@ def machine_ranges(kind: Kind, sample_rate_hz: float) -> dict[str, Part]:
     loud = kind == "loud"
     path = {"resonance_hz": log_uniform(600, 12_000), "damping_ratio": log_uniform(0.03, 0.3)}
     tones = path | {"level_g": log_uniform(0.015, 1.0 if loud else 0.5)}
-    impacts = path | {"level_g": log_uniform(0.02, 2.0) if loud else log_uniform(0.009, 0.025)}
+    faint = {"level_g": log_uniform(0.009, 0.025), "resonance_hz": _recorded_hz(sample_rate_hz)}
+    impacts = path | ({"level_g": log_uniform(0.02, 2.0)} if loud else faint)
     harmonics = {"harmonics": choice(5, 8, 12, 20, 35, 60, 100, 150), "falloff": uniform(0.2, 1.5)}
     lowest_mounting_hz = 2000 if loud else max(2000, 0.4 * sample_rate_hz)
     return {

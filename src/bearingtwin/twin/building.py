@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.seeding import stream
@@ -21,8 +22,8 @@ RUNS_PER_CLASS, EXAMPLES_PER_CLASS = 24, 440
 HELD_BACK = 4  # every fourth run and example
 REVOLUTIONS = 36
 LOWEST_RATE_HZ = 5000
-TRAINING = Learning(steps=800, batch_size=128, learning_rate=0.002, input_noise=0.6)
-COPIES = 4
+TRAINING = Learning(steps=800, batch_size=128, learning_rate=0.002, input_noise=0.8)
+COPIES = 8  # their mean varies less with the seed, and with rounding, than one network does
 MOST_THREADS = 8
 
 # Takes the share of the work that has just been done.
@@ -49,13 +50,20 @@ def build_classifier(
 
     with ThreadPoolExecutor(threads) as pool:
         evidence = np.concatenate(list(pool.map(example, range(len(labels)))))
-    trained = trained_classifier(evidence[~held], labels[~held], TRAINING, COPIES)
-    classifier = calibrated(trained, evidence[held], labels[held])
+    classifier = _learnt(evidence, labels, held)
     advance(0.05)
     return classifier
 
 
-def calibrated(classifier: Classifier, evidence: Floats, labels: np.typing.NDArray[np.int64]) -> Classifier:
+def _learnt(evidence: Floats, labels: NDArray[np.int64], held: NDArray[np.bool_]) -> Classifier:
+    """A trial without the `held` examples finds the temperature. The classifier itself learns from all."""
+    trial = trained_classifier(evidence[~held], labels[~held], TRAINING, COPIES // 2)
+    temperature = calibrated(trial, evidence[held], labels[held]).arrays["temperature"]
+    final = trained_classifier(evidence, labels, TRAINING, COPIES)
+    return Classifier(final.arrays | {"temperature": temperature})
+
+
+def calibrated(classifier: Classifier, evidence: Floats, labels: NDArray[np.int64]) -> Classifier:
     """With the temperature under which these examples are most likely."""
     tried = [
         Classifier(classifier.arrays | {"temperature": value}) for value in np.geomspace(0.5, 4, 43)[:, None]

@@ -13,20 +13,27 @@ from bearingtwin.recordings import HEALTHY
 from bearingtwin.signals.envelopes import candidate_bands
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.signals.tones import MAINS_HZ
-from bearingtwin.simulation.measurement import measure
+from bearingtwin.simulation.machine.drawing import draw_machine, drawn
+from bearingtwin.simulation.machine.recording import record
+from bearingtwin.simulation.machine.waves import harmonics
 from bearingtwin.simulation.parameters import Measurement
-from bearingtwin.twin.disturbances import buzz, gear, harmonics, knocks, log_uniform, swell, wander
+from bearingtwin.simulation.ranges import (
+    IRREGULARITY,
+    NOISE_G,
+    PATH,
+    RECORDING,
+    SECOND_BLEMISH_SHARE,
+    STRANGER_G,
+    Part,
+    machine_ranges,
+)
 from bearingtwin.twin.families import REACH
 from bearingtwin.twin.runs import Run
 
-# The power of the impacts over that of the noise, in dB. Sound bearings have faint lines at the fault orders
-# too, from waviness and roughness. The gap between the two ranges is where a fault is said to begin.
-FAULT_DB = (0.0, 32.0)
-BLEMISH_DB = (-20.0, -7.0)
-NEIGHBOUR_DB = (-15.0, -6.0)
-SPEED_ERROR = 0.08
-DRIFT = 0.005
+# A given speed that is off by this logarithm or more puts a fault's line beyond the search, whatever its
+# ordinary error.
+WRONG_SPEED = REACH + max(RECORDING["speed_error"]["uniform"])
+UNSTEADY = 50  # times the ordinary drift of the speed
 
 
 @dataclass(frozen=True)
@@ -37,80 +44,84 @@ class Example:
 
 
 def draw_example(
-    runs: Sequence[Run], label: str, random: Generator, decimation: int = 1, drift: float = DRIFT
+    runs: Sequence[Run],
+    label: str,
+    random: Generator,
+    decimation: int = 1,
+    unsteadiness: float = 1,
+    loud: str | None = None,
 ) -> Example:
-    """A recording of the class `label`, whose speed wanders by up to about `drift` of itself."""
-    run = _pick(runs, label, random)
+    """Return a recording of the class `label`, on a random quiet machine.
+
+    Args:
+        runs: The runs of the bench to pick from.
+        label: `healthy` or a fault.
+        random: The source of every draw.
+        decimation: The runs' sample rate over the recording's.
+        unsteadiness: A factor on the drift of the speed.
+        loud: The name of a source of impacts that the machine must have, well above the noise.
+    """
+    run, values = _pick(runs, label, random), drawn(RECORDING, random)
     simulation = run.simulation
     rate_hz, shaft_hz = simulation.sample_rate_hz / decimation, simulation.nominal_rpm / 60
     steady = np.arange(len(run.acceleration[::decimation])) * (shaft_hz / rate_hz)
-    speed = np.exp(drift * random.uniform(0.2, 1) * wander(random, steady, 0.1))
+    speed = np.exp(unsteadiness * values["drift"] * _wander(random, steady, 0.1))
     turns = np.cumsum(speed) * (shaft_hz / rate_hz)
 
-    def at_level(signal: Floats, level_db: tuple[float, float]) -> Floats:
-        scaled: Floats = signal * (10 ** (random.uniform(*level_db) / 20) / _ringing(signal, rate_hz))
+    def at_level(signal: Floats, level_db: float) -> Floats:
+        scaled: Floats = signal * (NOISE_G * 10 ** (level_db / 20) / _ringing(signal, rate_hz))
         return scaled
 
     if label == HEALTHY:
-        vibration = at_level(_retimed(run, decimation, turns), BLEMISH_DB)
+        vibration = at_level(_retimed(run, decimation, turns), values["blemish_db"])
     else:
-        vibration = at_level(_irregular(run, decimation, turns, random), FAULT_DB)
-    if random.random() < 0.6:
+        vibration = at_level(_irregular(run, decimation, turns, random), values["fault_db"])
+    if random.random() < SECOND_BLEMISH_SHARE:
         blemish = _pick(runs, ("inner", "outer")[random.integers(2)], random)
-        vibration += at_level(
-            _evened(blemish, _retimed(blemish, decimation, turns), turns, random), BLEMISH_DB
-        )
-    if random.random() < 0.4:  # an inverter, a rectifier or another bearing nearby
-        order = (
-            2 * random.choice(MAINS_HZ) / shaft_hz if random.random() < 0.5 else log_uniform(random, 1, 15)
-        )
-        vibration += at_level(knocks(random, turns, order), NEIGHBOUR_DB)
-    if random.random() < 0.4:
-        vibration += log_uniform(random, 0.3, 10) * gear(random, turns)
-    if random.random() < 0.3:
-        vibration += log_uniform(random, 0.5, 10) * buzz(random, turns)
-    machine_share = random.random()
+        faint = _evened(blemish, _retimed(blemish, decimation, turns), turns, random)
+        vibration += at_level(faint, values["second_blemish_db"])
+    # The white part of the noise is the machine's too, so it swells with the rest. The sensor adds its own.
+    vibration += NOISE_G * values["white_share"] ** 0.5 * random.standard_normal(len(turns))
     measurement = Measurement(
         transmission=1,
-        path_ripple_db=random.uniform(0, 8),
-        machine_noise_g=machine_share**0.5,
-        sensor_noise_g=(1 - machine_share) ** 0.5,
-        shaft_tones_g=log_uniform(random, 0.1, 10),
+        machine_noise_g=NOISE_G * (1 - values["white_share"]) ** 0.5,
+        sensor_noise_g=0,
+        **drawn(PATH, random),
     )
-    seed = int(random.integers(2**62))
-    signal = measure(vibration, 2 * np.pi * turns, rate_hz, measurement, simulation.dynamics, seed, "twin")
-    for _ in range(random.choice(3, p=[0.35, 0.5, 0.15])):
-        signal *= swell(random, turns, shaft_hz)
-    if random.random() < 0.3:
-        signal += log_uniform(random, 0.3, 10) * buzz(random, steady * random.choice(MAINS_HZ) / shaft_hz)
-    if random.random() < 0.1:
-        signal = np.clip(signal, *np.quantile(signal, [0.005, 0.995]))
-    return Example(signal, rate_hz, 60 * shaft_hz * np.exp(random.uniform(-SPEED_ERROR, SPEED_ERROR)))
+    parts, seed = machine_ranges("quiet", rate_hz), int(random.integers(2**62))
+    if loud:
+        parts[loud] = Part(1, parts[loud].ranges | {"level_g": STRANGER_G})
+    machine = draw_machine(seed, parts)
+    signal = record(
+        vibration, 2 * np.pi * turns, rate_hz, measurement, simulation.dynamics, seed, "twin", machine
+    )
+    return Example(signal, rate_hz, 60 * shaft_hz * np.exp(values["speed_error"]))
 
 
 def draw_stranger(runs: Sequence[Run], random: Generator, decimation: int = 1) -> Example:
-    """A recording with impacts that fit no fault of this bearing at the given speed."""
-    kind = random.choice(["wrong speed", "once a turn", "unsteady", "knocks"], p=[0.55, 0.15, 0.1, 0.2])
-    label = {"once a turn": "outer", "knocks": HEALTHY}.get(kind) or FAULTS[random.integers(len(FAULTS))]
-    example = draw_example(runs, label, random, decimation, 0.25 if kind == "unsteady" else DRIFT)
-    if kind == "wrong speed":
-        factor = np.exp(random.choice([-1, 1]) * log_uniform(random, REACH + SPEED_ERROR, 1.1))
-        # Even impacts at the inner race's order are an inner-race fault under an axial load.
-        bearing = runs[0].simulation.bearing
-        if label == "outer" and abs(np.log(factor * bearing.bpfi / bearing.bpfo)) < REACH + SPEED_ERROR:
-            factor = 1 / factor
-        return replace(example, rpm=example.rpm * factor)
-    if kind == "once a turn":
-        return replace(example, rpm=example.rpm * runs[0].simulation.bearing.bpfo / random.choice([1, 1, 2]))
-    if kind == "knocks":
-        turns = np.arange(len(example.signal)) * (example.rpm / 60 / example.sample_rate_hz)
-        level = 10 ** (random.uniform(*FAULT_DB) / 20) * _ringing(example.signal, example.sample_rate_hz)
-        return replace(example, signal=example.signal + level * knocks(random, turns))
-    return example
+    """Return a recording with impacts that fit no fault of this bearing at the given speed."""
+    kind = str(random.choice(["wrong speed", "looseness", "unsteady", "knocks"], p=[0.55, 0.15, 0.1, 0.2]))
+    if kind in ("looseness", "knocks"):
+        return draw_example(runs, HEALTHY, random, decimation, loud=kind)
+    label = FAULTS[random.integers(len(FAULTS))]
+    if kind == "unsteady":
+        return draw_example(runs, label, random, decimation, UNSTEADY)
+    example, bearing = draw_example(runs, label, random, decimation), runs[0].simulation.bearing
+    error = random.choice([-1, 1]) * np.exp(random.uniform(np.log(WRONG_SPEED), 0.1))
+    # Even impacts at the inner race's order are an inner-race fault under an axial load.
+    if label == "outer" and abs(error + np.log(bearing.bpfi / bearing.bpfo)) < WRONG_SPEED:
+        error = -error
+    return replace(example, rpm=example.rpm * np.exp(error))
+
+
+def _wander(random: Generator, turns: Floats, per_turn: float) -> Floats:
+    """A random curve of about unit spread that takes a new value `per_turn` times a revolution."""
+    knots = np.arange(turns[0] - random.random() / per_turn, turns[-1] + 1 / per_turn, 1 / per_turn)
+    return np.interp(turns, knots, 1.2 * random.standard_normal(len(knots)))
 
 
 def _pick(runs: Sequence[Run], label: str, random: Generator) -> Run:
-    own = [run for run in runs if run.simulation.label == label]
+    own = [run for run in runs if run.label == label]
     return own[random.integers(len(own))]
 
 
@@ -141,19 +152,19 @@ def _evened(run: Run, signal: Floats, turns: Floats, random: Generator) -> Float
 def _irregular(run: Run, decimation: int, turns: Floats, random: Generator) -> Floats:
     """The run with impacts that vary in time and strength as real ones do."""
     bearing, label = run.simulation.bearing, run.simulation.label
+    values = {name: max(0, value) for name, value in drawn(IRREGULARITY, random).items()}
     # A real ball also spins about other axes, so its defect meets the races now and then, and out of step.
-    tumbling = max(0, random.uniform(-0.6, 1)) if label == "ball" else 0
-    lag = random.uniform(0, 0.03) * wander(random, turns, 1) + 0.4 * tumbling * wander(random, turns, 0.7)
+    tumbling = values["tumbling"] if label == "ball" else 0
+    lag = values["lag"] * _wander(random, turns, 1) + 0.4 * tumbling * _wander(random, turns, 0.7)
     signal = _evened(run, _retimed(run, decimation, turns + lag / bearing.bpfi), turns, random)
-    strength = log_uniform(random, 0.05, 0.8) * wander(random, turns, bearing.bpfi)
-    strength += (log_uniform(random, 0.03, 0.4) + 1.2 * tumbling) * wander(
-        random, turns, log_uniform(random, 0.2, 2)
-    )
-    if random.random() < 0.3:  # unbalance or looseness: a load that turns with the shaft
-        strength += harmonics(random, turns, random.uniform(0, 1.5, 1))
-    if random.random() < 0.3:  # balls of unequal size, which pass the load and the defect in turn
+    strength = values["impact_spread"] * _wander(random, turns, bearing.bpfi)
+    strength += (values["slow_spread"] + 1.2 * tumbling) * _wander(random, turns, values["slow_per_turn"])
+    if values["unbalance"]:
+        strength += harmonics(turns, np.array([values["unbalance"]]), random)
+    if values["unequal_balls"]:  # They pass the load and the defect in turn.
         order = 1 - bearing.ftf if label == "inner" and random.random() < 0.7 else bearing.ftf
-        strength += harmonics(random, order * turns, random.random(3) * [0.9, 0.5, 0.4])
+        depths = np.array([0.9 * values["unequal_balls"], 0.5 * random.random(), 0.4 * random.random()])
+        strength += harmonics(order * turns, depths, random)
     varied: Floats = signal * np.exp(strength - strength.max())
     return varied
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from bearingtwin.bearings import Bearing
 from bearingtwin.recordings import STATES
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.simulation.parameters import Simulation
+from bearingtwin.simulation.ranges import defect_ranges, log_uniform, rig_ranges
 from bearingtwin.simulation.run import simulate
 from bearingtwin.simulation.sweep import Sweep
 from bearingtwin.twin.families import similar_bearing
@@ -23,6 +25,11 @@ class Run:
     simulation: Simulation
     acceleration: Floats
 
+    @cached_property
+    def label(self) -> str:
+        """The simulation's."""
+        return self.simulation.label
+
 
 def twin_simulations(
     bearing: Bearing, rpm: tuple[float, float], revolutions: float, sample_rate_hz: float, samples: int
@@ -31,7 +38,6 @@ def twin_simulations(
     similar = similar_bearing(bearing)
     # A race defect must end well before the next ball, which matters for the inner race of a full bearing.
     pitch_mm = math.pi * (similar.pitch_diameter_mm - similar.ball_diameter_mm) / similar.balls
-    ringing_hz = min(max(sample_rate_hz, 2000), 32_000)
     sweep = Sweep.checked(
         {
             "base": {
@@ -41,21 +47,7 @@ def twin_simulations(
             },
             "faults": STATES,
             "samples": samples,
-            "ranges": {
-                "rpm": {"log_uniform": rpm},
-                "load_n": {"log_uniform": [100, 2500]},
-                "defect.width_mm": {"log_uniform": [0.25, min(3, pitch_mm / 2)]},
-                "defect.depth_mm": {"log_uniform": [0.003, 0.1]},
-                "defect.edge_mm": {"uniform": [0.1, 0.25]},
-                # Further from the load, an outer-race defect of a bearing with clearance stays silent.
-                "defect.position_deg": {"uniform": [-40, 40]},
-                "defect.shape": {"choice": ["rectangle", "half_sine", "ramps"]},
-                "dynamics.resonance_hz": {"log_uniform": [0.1 * ringing_hz, 0.38 * ringing_hz]},
-                "dynamics.damping_ratio": {"log_uniform": [0.015, 0.15]},
-                "dynamics.clearance_um": {"choice": [-40, -30, -20, -12, -6, 0, 6]},
-                "slip.cage_percent": {"uniform": [-0.5, 3]},
-                "slip.jitter_rad": {"uniform": [0.002, 0.03]},
-            },
+            "ranges": {"rpm": log_uniform(*rpm)} | rig_ranges(sample_rate_hz) | defect_ranges(pitch_mm / 2),
         },
         "the twin",
     )
