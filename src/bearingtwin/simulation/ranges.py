@@ -66,6 +66,15 @@ def defect_ranges(widest_mm: float) -> Ranges:
 # The path from the bearing to the sensor, as settings of `Measurement`.
 PATH: Ranges = {"path_ripple_db": uniform(0, 8), "shaft_tones_g": log_uniform(0.005, 0.5)}
 
+
+def sweep_ranges(sample_rate_hz: float) -> Ranges:
+    """Return what `unknowns: true` draws in a sweep: the rig, the path to the sensor, and a quiet machine."""
+    # A sweep keeps the bench's own levels, where `twin.examples` scales each run to a drawn `fault_db`.
+    path = PATH | {"transmission": log_uniform(0.1, 0.5)}
+    measurement = {f"measurement.{name}": spread for name, spread in path.items()}
+    return rig_ranges(sample_rate_hz) | measurement | {"machine.random": choice("quiet")}
+
+
 # How `twin.examples` turns one run of the bench into many recordings.
 NOISE_G = 0.05
 SECOND_BLEMISH_SHARE = 0.6  # of recordings, which have faint lines of a second race
