@@ -84,10 +84,17 @@ cross_rig:
     train_share: 0.5 # the first part of each recording trains, and the rest tests
   source_windows_per_class: 100
   target_windows_per_class: 50 # as many to adapt to, and as many to test on
-  methods: [source_only, ddc, ftnn, dtn, iwc, iwcm, ddatn]
+  methods: [source_only, ddc, ftnn, dtn, iwc, iwcm, ddatn] # or your own, as FILE.py:Class
+  method_settings: {} # keyword arguments for each method, such as {DANN: {trade_off: 0.5}}
+  # Methods that adapt take the target to hold every class, and would invent faults in a sound machine.
+  # So they name no class for an unlabelled recording, unless you say here that this is true of your target.
+  target_has_every_class: false
   seeds: 10 # runs of each task and method, with seeds 0, 1, ...
   training:
-    network: envelope
+    input: time # what the network sees of a window: time, spectrum or orders
+    network: envelope # or cnn, or your own, as FILE.py:Class
+    network_settings: {} # its keyword arguments
+    hidden_units: 64 # of the classifier that follows the network
     steps: 200
     batch_size: 32 # from each domain
     learning_rate: 0.001 # of Adam

@@ -19,8 +19,8 @@ class Head(nn.Module):
 
     def load(self, weights):
         for name in ("hidden", "logits"):
-            getattr(self, name).weight.data = weights[f"{name}.weight"].T.clone()
-            getattr(self, name).bias.data = weights[f"{name}.bias"][0].clone()
+            getattr(self, name).weight.data = weights[f"{name}.weight"].clone()
+            getattr(self, name).bias.data = weights[f"{name}.bias"].clone()
 
 
 class Envelope(nn.Module):
@@ -46,7 +46,7 @@ class Envelope(nn.Module):
         return flatten, self.head(flatten)
 
     def load(self, weights):
-        self.convolution.weight.data = weights["filters"].clone()
+        self.convolution.weight.data = weights["network.peaks.filters"].clone()
         self.head.load(weights)
 
 
@@ -65,10 +65,12 @@ class LeNet(nn.Module):
         return self.head(nn.functional.max_pool2d(second, second.shape[-1]).flatten(1))
 
     def load(self, weights):
-        self.first.weight.data = weights["first.weight"][:, None].clone()
-        self.second.weight.data = weights["second.weight"].permute(2, 1, 0).reshape(self.second.weight.shape)
-        self.first.bias.data = weights["first.bias"].flatten().clone()
-        self.second.bias.data = weights["second.bias"].flatten().clone()
+        self.first.weight.data = weights["network.first_weight"][:, None].clone()
+        self.second.weight.data = (
+            weights["network.second_weight"].permute(2, 1, 0).reshape(self.second.weight.shape)
+        )
+        self.first.bias.data = weights["network.first_bias"].clone()
+        self.second.bias.data = weights["network.second_bias"].clone()
         self.head.load(weights)
 
 

@@ -1,8 +1,11 @@
-"""Hashes of the library code that a job runs. Snakemake itself does not look past a rule's script."""
+"""Hashes of the library code that a job runs. Snakemake itself does not look past a rule's own lines."""
 
 import ast
+from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
+from bearingtwin.deferred import declared_imports
 from bearingtwin.files import PACKAGE
 from bearingtwin.seeding import digest
 
@@ -22,19 +25,38 @@ def code_hash(*modules: str) -> str:
     return digest(sources)
 
 
+def bare_tree(path: Path) -> ast.Module:
+    """The syntax tree of a Python file, without its docstrings."""
+    tree = ast.parse(path.read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            del node.body[0]
+    return tree
+
+
+def imported_modules(tree: ast.Module) -> Iterator[str]:
+    """Every name that an import may take for a module. Relative ones keep their dots."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield (module := "." * node.level + (node.module or ""))
+            yield from (f"{module}{'.' * bool(node.module)}{alias.name}" for alias in node.names)
+
+
 @cache
 def _parse(module: str) -> tuple[str, list[str]] | None:
     """A module's hash and what it imports, or None if the library has no such module."""
-    path = PACKAGE.parent / f"{module.replace('.', '/')}.py"
-    if not module.startswith("bearingtwin.") or module == UNHASHED or not path.is_file():
+    package, _, name = module.partition(".")
+    if package != PACKAGE.name or module == UNHASHED:
         return None
-    tree = ast.parse(path.read_bytes())
-    imports = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
-            del node.body[0]
-    return digest(ast.unparse(tree)), imports
+    if not (path := PACKAGE / f"{name.replace('.', '/')}.py").is_file():
+        home = _public_names().get(name)
+        return ("", [home]) if home else None
+    tree = bare_tree(path)
+    return digest(ast.unparse(tree)), list(imported_modules(tree))
+
+
+@cache
+def _public_names() -> dict[str, str]:
+    return declared_imports(str(PACKAGE / "__init__.py"))

@@ -79,6 +79,7 @@ def test_odd_names_own_classes_and_an_unlabelled_target_go_through_the_workflow(
         "classes": ["OK", "cage $X$"],
         "tasks": [{"source": {"rig": source}, "target": {"rig": target}}],
         "methods": ["ddatn"],
+        "target_has_every_class": True,
         "seeds": 1,
         "source_windows_per_class": 6,
         "target_windows_per_class": 6,

@@ -39,13 +39,11 @@ def another_seed(project):
 def new_method(project):
     """One new file, and one line that names it."""
     (project.root / METHODS / "shrink.py").write_text(
-        "from bearingtwin.training.step import Transfer\n"
-        "PLOTTED_LAYER = 'flatten'\n"
-        "def transfer(step): return Transfer({'size': step.target_logits.square().mean((-1, -2))})\n"
+        "from bearingtwin.training.methods.discrepancy import Discrepancy\n"
+        "class Shrink(Discrepancy):\n"
+        "    def transfer(self, layers, labels): return {'size': layers.logits.square().mean()}\n"
     )
-    project.edit(
-        f"{METHODS}/../registry.py", 'METHODS = ("source_only",', 'METHODS = ("source_only", "shrink",'
-    )
+    project.edit(f"{METHODS}/../registry.py", "METHODS = {", 'METHODS = {"shrink": "Shrink",')
     project.edit("settings.yaml", "ddc]", "ddc, shrink]")
 
 

@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -6,17 +7,21 @@ import torch
 import toy
 from safetensors.torch import save_file
 
+from bearingtwin import predict
 from bearingtwin.cli.main import main
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.evaluation.scoring import evaluate
+from bearingtwin.studies.cross_rig.settings import TaskTables
 from bearingtwin.studies.cross_rig.training import train_cross_rig as train
 from bearingtwin.tables.results import CURVES, PREDICTIONS, RUNS
-from bearingtwin.tables.windows import read_inputs
+from bearingtwin.tables.windows import read_windows
+from bearingtwin.training.inputs.computing import write_inputs
 from bearingtwin.training.model import Model
 from bearingtwin.training.registry import METHODS
-from bearingtwin.training.settings import Adaptation, WindowTraining
+from bearingtwin.training.settings import WindowTraining
 
-ADAPTATION = Adaptation(trade_off=1, warm_up_steps=2, bandwidths=(0.5, 1, 2))
+ADAPTATION = {"trade_off": 1, "warm_up_steps": 2, "bandwidths": [0.5, 1, 2]}
+ADAPTING = list(METHODS)[1:]
 
 
 def tables(folder, labels=toy.CLASSES, rpm=1200):
@@ -27,9 +32,12 @@ def tables(folder, labels=toy.CLASSES, rpm=1200):
     }, toy.segments(folder / f"test{rpm}.parquet", *target, "test", dict.fromkeys(toy.CLASSES, 10))
 
 
-def trained(folder, tasks, method="ddatn", seed=0, steps=8, adaptation=ADAPTATION, device="auto"):
-    training = WindowTraining(network="envelope", steps=steps, batch_size=10, learning_rate=0.003)
-    train(folder, tasks, method, seed, toy.CLASSES, training, adaptation, device)
+def trained(folder, tasks, method="ddatn", seed=0, steps=8, adaptation=ADAPTATION, device="auto", **more):
+    training = WindowTraining(
+        **{"network": "envelope"} | more, steps=steps, batch_size=10, learning_rate=0.003
+    )
+    tables = {task: TaskTables(**roles) for task, roles in tasks.items()}
+    train(folder, tables, method, adaptation, seed, toy.CLASSES, training, device)
     return {task: (folder / f"{task}.safetensors").read_bytes() for task in tasks}
 
 
@@ -41,7 +49,7 @@ def study(tmp_path_factory):
     return folder, test
 
 
-@pytest.mark.parametrize("method", METHODS[1:])
+@pytest.mark.parametrize("method", ADAPTING)
 def test_shuffling_the_targets_labels_leaves_the_weights_unchanged(tmp_path, method):
     honest, shuffled = (
         trained(tmp_path / name, {"task": tables(tmp_path, labels)[0]}, method)
@@ -53,9 +61,9 @@ def test_shuffling_the_targets_labels_leaves_the_weights_unchanged(tmp_path, met
 def test_the_targets_signals_the_seed_and_lambda_do_change_the_weights(tmp_path):
     def filters(name, rpm=1200, **options):
         trained(tmp_path / name, {"task": tables(tmp_path, rpm=rpm)[0]}, **options)
-        return Model.load(tmp_path / name / "task.safetensors").weights["filters"]
+        return Model.load(tmp_path / name / "task.safetensors").classifier.network.peaks.filters
 
-    usual, stronger = filters("usual"), ADAPTATION.model_copy(update={"trade_off": 2.0})
+    usual, stronger = filters("usual"), ADAPTATION | {"trade_off": 2.0}
     for other in (filters("a", rpm=1000), filters("b", seed=1), filters("c", adaptation=stronger)):
         assert not torch.equal(usual, other)
 
@@ -68,15 +76,16 @@ def test_a_run_is_the_same_alone_and_among_others(tmp_path, method):
         assert trained(tmp_path / task, {task: tasks[task]}, method)[task] == together[task]
 
 
-@pytest.mark.parametrize("method", METHODS[1:])
-def test_the_default_device_follows_the_processors_losses(tmp_path, method):
-    """A GPU, where there is one, has other kernels and more lanes."""
+@pytest.mark.parametrize("method", ADAPTING)
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_gpu_follows_the_processors_losses(tmp_path, method):
+    """It has other kernels and more lanes."""
 
     def losses(device):
         trained(tmp_path / device, {"task": tables(tmp_path)[0]}, method, steps=4, device=device)
         return CURVES.read(tmp_path / device / "curves.parquet")["value"].to_pylist()
 
-    assert losses("auto") == pytest.approx(losses("cpu"), rel=1e-2, abs=1e-4)
+    assert losses("cuda") == pytest.approx(losses("cpu"), rel=1e-2, abs=1e-4)
 
 
 def test_ddatn_learns_an_easy_transfer(study):
@@ -96,8 +105,61 @@ def test_ddatn_learns_an_easy_transfer(study):
 
 def test_a_windows_prediction_ignores_the_other_test_windows(study):
     folder, test = study
-    model, inputs = Model.load(folder / "models" / "task.safetensors"), read_inputs(test)
+    model, inputs = Model.load(folder / "models" / "task.safetensors"), read_windows(test)
     np.testing.assert_allclose(model.probabilities(inputs[:3]), model.probabilities(inputs)[:3], atol=1e-5)
+
+
+def test_probabilities_take_any_real_numbers_and_name_what_they_cannot_take(study):
+    model, windows = Model.load(study[0] / "models" / "task.safetensors"), read_windows(study[1])[:, 0]
+    for given in (windows.astype(np.float64), windows.tolist(), (1e6 * windows).astype(int), 1e25 * windows):
+        np.testing.assert_allclose(model.probabilities(given), model.probabilities(windows), atol=1e-3)
+    assert np.isfinite(model.probabilities(np.full((2, 2048), 3.3))).all()
+    faulty = {
+        "rows of 2048": windows[:, :100],
+        "not numbers": np.nan * windows,
+        "not 2": np.stack([windows] * 2, 1),
+    }
+    for cause, given in faulty.items():
+        with pytest.raises(BearingtwinError, match=cause):
+            model.probabilities(given)
+
+
+def test_the_orders_input_carries_over_to_another_speed_and_resonance_with_no_adaptation(tmp_path):
+    paths = {}
+    for side, options in {"train": {"rpm": 1800}, "test": {"rpm": 1100, "ring_hz": 1800}}.items():
+        recordings, signals = toy.rig(tmp_path, side, **options)
+        windows = toy.segments(
+            tmp_path / "windows", recordings, signals, side, dict.fromkeys(toy.CLASSES, 20)
+        )
+        write_inputs(paths.setdefault(side, tmp_path / side), windows, recordings, "orders", labelled=True)
+    trained(
+        tmp_path,
+        {"task": {"source": paths["train"]}},
+        "source_only",
+        0,
+        40,
+        {},
+        network="cnn",
+        input="orders",
+    )
+    evaluate(tmp_path / "runs", tmp_path / "predictions", tmp_path, {"task": (paths["test"], {})})
+    assert RUNS.read(tmp_path / "runs")["accuracy"][0].as_py() > 0.9
+    model, new = Model.load(tmp_path / "task.safetensors"), toy.vibration("inner", 1400, rate=20_000, seed=5)
+    assert predict(model, new, 20_000, 1400, toy.BEARING).predicted == "inner"
+
+
+@pytest.mark.parametrize("has_every_class", [False, True])
+def test_an_unlabelled_target_is_named_only_if_it_is_known_to_hold_every_class(tmp_path, has_every_class):
+    roles, test = tables(tmp_path, labels=(None, "inner", "outer"))
+    trained(tmp_path, {"task": roles | {"has_every_class": has_every_class}})
+    evaluate(tmp_path / "runs", tmp_path / "predictions", tmp_path, {"task": (test, {})})
+    windows = PREDICTIONS.read(tmp_path / "predictions").to_pandas()
+    assert windows["label"].isna().any()
+    assert (windows["predicted"].notna() == (windows["label"].notna() | has_every_class)).all()
+    with (
+        nullcontext() if has_every_class else pytest.raises(BearingtwinError, match="target_has_every_class")
+    ):
+        predict(Model.load(tmp_path / "task.safetensors"), toy.vibration("healthy"), 12_000)
 
 
 def test_predict_reads_new_files_at_any_rate_and_level(study, tmp_path, capsys):

@@ -1,13 +1,15 @@
 """These train on a GPU where there is one."""
 
 import pytest
+import torch
 import toy
 
 from bearingtwin.evaluation.embedding import write_embedding
 from bearingtwin.evaluation.scoring import evaluate
-from bearingtwin.features.table import write_features
+from bearingtwin.studies.sim_to_real.settings import Mix
 from bearingtwin.studies.sim_to_real.training import train_sim_to_real as train
 from bearingtwin.tables.results import CURVES, EMBEDDING, RUNS
+from bearingtwin.training.inputs.computing import write_inputs
 from bearingtwin.training.settings import LeNetShape, Training
 
 SHAPE = LeNetShape(
@@ -23,14 +25,14 @@ def tables(tmp_path_factory):
     for role, recorded, side in (("real", rig, "train"), ("test", rig, "test"), ("simulated", twin, "whole")):
         windows = toy.segments(folder / "windows.parquet", *recorded, side, dict.fromkeys(toy.CLASSES, 20))
         made[role] = folder / f"{role}.parquet"
-        write_features(made[role], windows, recorded[0], "envelope")
+        write_inputs(made[role], windows, recorded[0], "envelope_features", labelled=True)
     return made
 
 
-def trained(folder, tables, names, device="auto", steps=40):
-    tasks = {name: {role: tables[role] for role in MIXES[name]} for name in names}
+def trained(folder, tables, names, device="auto", steps=40, shape=SHAPE):
+    tasks = {name: ({role: tables[role] for role in MIXES[name]}, Mix(MIXES[name], 2.5)) for name in names}
     training = Training(steps=steps, batch_size=32, learning_rate=0.003)
-    train(folder, tasks, MIXES, dict.fromkeys(names, 2.5), "lenet", 0, toy.CLASSES, training, SHAPE, device)
+    train(folder, tasks, 0, toy.CLASSES, "envelope_features", training, shape, device)
     return {name: (folder / f"{name}.safetensors").read_bytes() for name in names}
 
 
@@ -50,9 +52,19 @@ def test_the_tsne_map_holds_the_samples_that_the_run_drew(tmp_path, tables):
     assert (points["label"] == [toy.CLASSES[int(name[-1])] for name in points["recording"]]).all()
 
 
-def test_the_default_device_follows_the_processors_losses(tmp_path, tables):
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_gpu_follows_the_processors_losses(tmp_path, tables):
+    """Without dropout, whose masks each device draws in its own way."""
+
     def losses(device):
-        trained(tmp_path / device, tables, ["mixed"], device, steps=8)
+        trained(
+            tmp_path / device,
+            tables,
+            ["mixed"],
+            device,
+            steps=8,
+            shape=SHAPE.model_copy(update={"drop_rate": 0.0}),
+        )
         return CURVES.read(tmp_path / device / "curves.parquet")["value"].to_pylist()
 
-    assert losses("auto") == pytest.approx(losses("cpu"), rel=1e-3)
+    assert losses("cuda") == pytest.approx(losses("cpu"), rel=1e-3)

@@ -1,17 +1,15 @@
 """Each method's loss, and its gradient, against its equation written with loops."""
 
-from importlib import import_module
-
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bearingtwin.training.classification import cross_entropy
+from bearingtwin import Layers, Method, Recorded, reverse_gradient
 from bearingtwin.training.losses import gram, marginal
-from bearingtwin.training.network import Layers
-from bearingtwin.training.registry import METHODS, method_module
-from bearingtwin.training.step import Step
+from bearingtwin.training.method import total
+from bearingtwin.training.plugins import load_class
+from bearingtwin.training.registry import METHODS, method_class
 
 BANDWIDTHS = (0.5, 2.0)
 CLASSES = 3
@@ -47,29 +45,29 @@ def by_loops(method, layers, labels):
 
     def by_class(weights):
         return [
-            mmd(layers.flatten, [float(y == c) for y in labels], [row[c] for row in weights])
+            mmd(layers.features, [float(y == c) for y in labels], [row[c] for row in weights])
             for c in range(CLASSES)
         ]
 
     match method:
         case "ddc":
-            return whole(layers.flatten)
+            return whole(layers.features)
         case "ftnn":
             pseudo = [row.exp().sum().log() - row.max() for row in target_logits]
             return sum(map(whole, layers)) / 3 + sum(pseudo) / len(pseudo)
         case "iwc":
             return sum(by_class(soft)) / CLASSES
         case "iwcm" | "dtn":
-            return (whole(layers.flatten) + sum(by_class(soft if method == "iwcm" else hard)) / CLASSES) / 2
+            return (whole(layers.features) + sum(by_class(soft if method == "iwcm" else hard)) / CLASSES) / 2
         case "ddatn":
-            overall, terms = whole(layers.flatten), by_class(soft)
+            overall, terms = whole(layers.features), by_class(soft)
             mu = [(term / (overall + sum(terms))).item() for term in terms]
             return (1 - sum(mu)) * overall + sum(m * term for m, term in zip(mu, terms, strict=True))
 
 
 def transfer(method, layers, labels):
-    one_hot = torch.eye(CLASSES, dtype=layers.logits.dtype)[labels]
-    return import_module(method_module(method)).transfer(Step(layers, one_hot, BANDWIDTHS))
+    instance = load_class(method_class(method), Method)(None, bandwidths=BANDWIDTHS).to(layers.logits.dtype)
+    return instance.transfer(layers, torch.tensor(labels))
 
 
 @pytest.mark.parametrize("method", ["ddc", "ftnn", "dtn", "iwc", "iwcm", "ddatn"])
@@ -79,7 +77,7 @@ def test_loss_and_gradient_match_the_equation(method, labels):
     layers = Layers(
         *(torch.randn(len(labels) + 4, n, dtype=torch.float64, requires_grad=True) for n in (5, 4, 3))
     )
-    ours, plain = sum(transfer(method, layers, labels).losses.values()), by_loops(method, layers, labels)
+    ours, plain = total(transfer(method, layers, labels)), by_loops(method, layers, labels)
     assert plain > 0.01
     torch.testing.assert_close(ours, plain)
     torch.testing.assert_close(
@@ -87,28 +85,31 @@ def test_loss_and_gradient_match_the_equation(method, labels):
     )
 
 
-def test_the_supervised_loss_is_torchs():
-    logits, labels = torch.randn(7, 3, requires_grad=True), torch.tensor([0, 1, 2, 2, 1, 0, 0])
-    losses = cross_entropy(logits, torch.eye(3)[labels]), torch.nn.functional.cross_entropy(logits, labels)
-    torch.testing.assert_close(*losses)
-    torch.testing.assert_close(*(torch.autograd.grad(loss, logits) for loss in losses))
+def test_a_reversed_gradient_keeps_the_values_and_changes_the_sign():
+    features = torch.tensor([1.0, -2.0], requires_grad=True)
+    reversed_features = reverse_gradient(features, 0.25)
+    reversed_features.square().sum().backward()
+    assert (reversed_features.tolist(), features.grad.tolist()) == ([1, -2], [-0.5, 1])
 
 
-@pytest.mark.parametrize("method", METHODS[1:])
+@pytest.mark.parametrize("method", list(METHODS)[1:])
 @pytest.mark.parametrize("value", [0.0, 3.3])
 def test_identical_features_and_certain_predictions_give_no_nan(method, value):
     logits = torch.tensor([[200.0, 0, 0]] * 6)
     layers = Layers(*(x.requires_grad_() for x in (torch.full((6, 5), value), torch.zeros(6, 4), logits)))
     result = transfer(method, layers, [0, 1, 1])
-    total = sum(result.losses.values())
-    assert total.item() == pytest.approx(0, abs=1e-5)
-    gradients = torch.autograd.grad(total, layers, materialize_grads=True)
-    assert all(each.isfinite().all() for each in (*gradients, *result.records.values()))
+    assert total(result).item() == pytest.approx(0, abs=1e-5)
+    gradients = torch.autograd.grad(total(result), layers, materialize_grads=True)
+    assert all(
+        each.isfinite().all()
+        for each in (*gradients, *(each.value for each in result.values() if isinstance(each, Recorded)))
+    )
 
 
 @given(st.integers(0, 1000), st.floats(1e-3, 1e3), st.floats(-5, 5))
 def test_mmd_ignores_scale_and_shift_and_is_zero_between_equal_samples(seed, scale, shift):
     rows = torch.randn(8, 3, dtype=torch.float64, generator=torch.Generator().manual_seed(seed))
-    assert marginal(gram(rows, BANDWIDTHS), 4) > 0
-    torch.testing.assert_close(gram(scale * rows + shift, BANDWIDTHS), gram(rows, BANDWIDTHS))
-    assert marginal(gram(rows.repeat(2, 1), BANDWIDTHS), 8) < 1e-12
+    widths = torch.tensor(BANDWIDTHS).double()
+    assert marginal(gram(rows, widths), 4) > 0
+    torch.testing.assert_close(gram(scale * rows + shift, widths), gram(rows, widths))
+    assert marginal(gram(rows.repeat(2, 1), widths), 8) < 1e-12

@@ -11,6 +11,7 @@ from scipy import stats
 
 from bearingtwin.features.calibration import calibrate
 from bearingtwin.features.extraction import NAMES
+from bearingtwin.training.engine.loop import Labelled
 from bearingtwin.training.mixing import draw, subset
 
 ROLES = ("real", "other", "simulated", "noise")
@@ -58,9 +59,13 @@ def drawn(counts, variation, seed=0, scale=1):
     """Each role has 40 rows of two classes, and `scale` multiplies its real rows."""
     values = features(160, 2)
     values[:40] *= np.reshape(scale, (-1, 1))
-    pool = SimpleNamespace(prepared=(torch.tensor(values),), one_hot=torch.eye(2)[torch.arange(160) % 2])
-    rows = dict(zip(ROLES, np.arange(160).reshape(4, 40), strict=True))
-    return draw(pool, {role: rows[role] for role in counts}, counts, variation, seed)
+    tables = torch.tensor(values).view(4, 40, 1, -1)
+    available = {
+        role: Labelled(table, torch.arange(40) % 2) for role, table in zip(ROLES, tables, strict=True)
+    }
+    parts = [each.samples for each in draw(available, counts, variation, seed).values()]
+    inputs, labels = map(torch.cat, zip(*parts, strict=True))
+    return SimpleNamespace(features=inputs[:, 0], one_hot=torch.eye(2)[labels])
 
 
 @pytest.mark.parametrize("added", ["simulated", "noise"])
@@ -89,9 +94,7 @@ def test_each_seed_labels_the_noise_anew():
 def test_subsets_are_nested_and_keep_the_classes_in_proportion(seed, count, more):
     sizes = np.array([409, 197, 197, 197])
     labels = np.repeat(range(4), sizes)
-    small, large = (
-        subset(np.arange(1000), labels, n, np.random.default_rng(seed)) for n in (count, count + more)
-    )
+    small, large = (subset(labels, n, np.random.default_rng(seed)) for n in (count, count + more))
     assert len(set(small)) == count
     assert set(small) <= set(large)
     assert np.abs(np.bincount(labels[small]) - count * sizes / 1000).max() < 1.5

@@ -19,6 +19,7 @@ from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import Rigs
 from bearingtwin.workflow.training import train
+from bearingtwin.workflow.windows import features
 
 STATES = ("healthy", "inner", "outer")
 CONFIG = """\
@@ -62,10 +63,7 @@ def test_training_reads_no_test_window_and_no_label_of_a_target(method, uses):
     study = Plan(load_config()).study("twin")
     tables = [path.stem for path in train(study, method, "0", "part1").inputs if path.parent.name != "twins"]
     assert {table.rpartition("_")[2] for table in tables} == uses
-    assert all(
-        study.features(study.cut(table)[0]).calls[0].arguments[-1] == table.endswith("source")
-        for table in tables
-    )
+    assert all(features(study, table).calls[0].arguments[-1] == table.endswith("source") for table in tables)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
     parser.add_argument("--rate", type=float, metavar="HZ", help="the sample rate, if the file does not say")
     parser.add_argument("--channel", metavar="NAME_OR_INDEX", help="indices start at 0")
-    parser.add_argument("--rpm", type=float, metavar="N", help="a lenet model needs this, and the bearing")
+    parser.add_argument("--rpm", type=float, metavar="N", help="some models need this, and the bearing")
+    parser.add_argument("--network", metavar="FILE.py:Class", help="the model's network, if it is your own")
     parser.add_argument("--json", action="store_true", help="print a list with one object a file")
     add_bearing_options(parser)
 
@@ -29,8 +30,8 @@ def execute(arguments: argparse.Namespace) -> int:
     from bearingtwin.training.model import Model
 
     use_device("cpu")
-    model, bearing = Model.load(arguments.model), None
-    if model.card.spectrum:
+    model, bearing = Model.load(arguments.model, arguments.network), None
+    if model.needs_bearing:
         if arguments.rpm is None or not 0 < arguments.rpm < 1e6:
             raise BearingtwinError(f"a {model.card.method} model needs --rpm, above zero, and the bearing")
         bearing = chosen_bearing(arguments)

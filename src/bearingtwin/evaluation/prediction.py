@@ -6,11 +6,9 @@ import numpy as np
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.features.extraction import extract
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.training.model import Model
-from bearingtwin.twin.windows import window_features
 
 
 @dataclass(frozen=True)
@@ -27,8 +25,22 @@ def predict(
     rpm: float | None = None,
     bearing: Bearing | None = None,
 ) -> Prediction:
-    """Classify consecutive windows. A model that reads features needs the speed and the bearing."""
+    """Classify a recording by the votes of its consecutive windows.
+
+    Args:
+        model: a trained run of one channel.
+        samples: the recording, which is resampled to the model's rate.
+        sample_rate_hz: the recording's own rate.
+        rpm: the shaft's speed, if the model `needs_bearing`.
+        bearing: its geometry, likewise.
+    """
     card, windowing = model.card, model.card.windowing
+    if not card.names_classes:
+        raise BearingtwinError(
+            f"this {card.method} model took for granted that its unlabelled target holds every class, "
+            "so it may name a fault in a sound machine. If that is true of the target, "
+            "set cross_rig.target_has_every_class and run the study again"
+        )
     if not np.isfinite(samples).all():
         raise BearingtwinError("the signal holds samples that are not numbers")
     if len(samples) / sample_rate_hz < (seconds := (windowing.samples + 1) / windowing.sample_rate_hz):
@@ -36,15 +48,9 @@ def predict(
     if samples.min() == samples.max():
         raise BearingtwinError("the signal is constant")
     signal = resample(samples, sample_rate_hz, windowing.sample_rate_hz)
-    inputs = signal[: len(signal) - len(signal) % windowing.samples].reshape(-1, windowing.samples)
-    if card.spectrum:
-        if rpm is None or bearing is None:
-            raise BearingtwinError(f"a {card.method} model needs the recording's rpm and bearing")
-        if card.network == "lenet":
-            inputs = extract(inputs, windowing.sample_rate_hz, rpm, bearing, card.spectrum)
-        else:
-            features = window_features(inputs, windowing.sample_rate_hz, rpm, bearing)
-            inputs = np.stack(list(features.values()), axis=1)
-    votes = np.bincount(model.probabilities(inputs.astype(np.float32)).argmax(1), minlength=len(card.classes))
-    shares = dict(zip(card.classes, (votes / len(inputs)).tolist(), strict=True))
-    return Prediction(card.classes[votes.argmax()], len(inputs), shares)
+    if model.needs_bearing and (rpm is None or bearing is None):
+        raise BearingtwinError(f"a {card.method} model needs the recording's rpm and bearing")
+    windows = signal[: len(signal) - len(signal) % windowing.samples].reshape(-1, windowing.samples)
+    votes = np.bincount(model.probabilities(windows, rpm, bearing).argmax(1), minlength=len(card.classes))
+    shares = dict(zip(card.classes, (votes / len(windows)).tolist(), strict=True))
+    return Prediction(card.classes[votes.argmax()], len(windows), shares)

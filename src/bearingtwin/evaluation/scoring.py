@@ -4,15 +4,16 @@ import time
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.optimize import linear_sum_assignment
 
+from bearingtwin.signals.spectra import Floats
 from bearingtwin.tables.results import CURVES, PREDICTIONS, RUNS
-from bearingtwin.tables.windows import read_inputs, read_trace
+from bearingtwin.tables.windows import read_trace
 from bearingtwin.training.device import use_device
+from bearingtwin.training.inputs.computing import read_rows
 from bearingtwin.training.model import Model
 from bearingtwin.training.records import model_path
 
@@ -20,37 +21,49 @@ SCORES = ("accuracy", "balanced_accuracy", "matched_accuracy", "majority_accurac
 
 
 def evaluate(
-    runs: Path, predictions: Path, models: Path, tasks: Mapping[str, tuple[Path, Mapping[str, Any]]]
+    runs: Path,
+    predictions: Path,
+    models: Path,
+    tasks: Mapping[str, tuple[Path, Mapping[str, str | int]]],
+    network: str | None = None,
 ) -> None:
     """`tasks` gives the test table of each model in the folder `models`, and further columns for its row."""
     use_device("cpu")
     training = CURVES.details(models / "curves.parquet")
-    read = cache(lambda test: (read_inputs(test), read_trace(test)))
+    read = cache(lambda test: (read_rows(test), read_trace(test)))
     rows, tables = [], []
     for task, (test, facts) in tasks.items():
-        model = Model.load(model_path(models, task))
-        inputs, trace = read(test)
-        started = time.perf_counter()
+        model = Model.load(model_path(models, task), network)
+        card, (inputs, trace), started = model.card, read(test), time.perf_counter()
         probabilities = model.probabilities(inputs)
-        seconds = time.perf_counter() - started
-        predicted = [model.card.classes[index] for index in probabilities.argmax(1)]
-        run = {"task": task, "method": model.card.method, "seed": model.card.seed}
-        rows.append(
-            {
-                **run,
-                **scores(trace["label"].to_pylist(), predicted, model.card.classes),
-                "test_data": "simulated" if any(trace["simulated"].to_pylist()) else "real",
-                "train_seconds": training["train_seconds"][task],
-                "test_seconds": seconds,
-                "device": training["device"],
-                **facts,
-            }
-        )
-        columns = {name: pa.repeat(value, len(trace)) for name, value in run.items()}
-        columns |= {name: trace[name] for name in trace.column_names}
-        tables.append(pa.table(columns | {"predicted": predicted, "confidence": probabilities.max(1)}))
+        times = {
+            "train_seconds": training["train_seconds"][task],
+            "test_seconds": time.perf_counter() - started,
+        }
+        run = {"task": task, "method": card.method, "seed": card.seed}
+        row, table = scored(run, trace, probabilities, card.classes, card.names_classes)
+        rows.append({**row, **times, "device": training["device"], **facts})
+        tables.append(table)
     RUNS.write(runs, pa.Table.from_pylist(rows))
     PREDICTIONS.write(predictions, pa.concat_tables(tables))
+
+
+def scored(
+    run: Mapping[str, object],
+    trace: pa.Table,
+    probabilities: Floats,
+    classes: Sequence[str],
+    names_classes: bool = True,
+) -> tuple[dict[str, object], pa.Table]:
+    """A run's scores, and its rows of predictions. Unless `names_classes`, unlabelled windows get none."""
+    labels, predicted = trace["label"].to_pylist(), [classes[index] for index in probabilities.argmax(1)]
+    withheld = np.array([label is None and not names_classes for label in labels])
+    columns = {name: pa.repeat(value, len(trace)) for name, value in run.items()}
+    columns |= {name: trace[name] for name in trace.column_names}
+    columns["predicted"] = pa.array(predicted, pa.string(), mask=withheld)
+    columns["confidence"] = pa.array(probabilities.max(1), pa.float32(), mask=withheld)
+    test_data = "simulated" if any(trace["simulated"].to_pylist()) else "real"
+    return {**run, **scores(labels, predicted, classes), "test_data": test_data}, pa.table(columns)
 
 
 def scores(

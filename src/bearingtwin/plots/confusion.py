@@ -8,6 +8,10 @@ from bearingtwin.data.labels import UNLABELLED
 
 def draw_confusion(axes: Axes, predictions: pd.DataFrame) -> None:
     """The percentage of each true class's windows that got each prediction."""
+    if (predictions := predictions.dropna(subset="predicted")).empty:
+        axes.text(0.5, 0.5, "It names no class.", ha="center", transform=axes.transAxes)
+        axes.set_axis_off()
+        return
     named = pd.concat([predictions["label"], predictions["predicted"]]).dropna()
     predictions = predictions.fillna({"label": UNLABELLED})
     labels, classes = list(predictions["label"].unique()), list(named.unique())

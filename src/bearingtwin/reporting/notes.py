@@ -10,6 +10,7 @@ from bearingtwin.tables.recordings import DATA_CHECK
 from bearingtwin.tables.results import PREDICTIONS
 
 ROWS_SHOWN = 30
+NOT_NAMED = "(not named)"
 
 
 def write_notes(folder: Path, tables: Path, runs: pd.DataFrame) -> list[str]:
@@ -32,15 +33,26 @@ def _verdicts(folder: Path, tables: Path) -> list[str]:
     if not table["label"].null_count:
         return []
     windows = table.filter(pc.field("label").is_null()).to_pandas()
+    silent = ", ".join(windows.loc[windows["predicted"].isna(), "method"].unique())
+    windows["predicted"] = windows["predicted"].fillna(NOT_NAMED)
     shares = windows.groupby(keys, sort=False)["predicted"].value_counts(normalize=True).rename("share")
     verdicts = shares.reset_index().sort_values("share", ascending=False, kind="stable").drop_duplicates(keys)
     verdicts = verdicts.sort_values(keys)
+    verdicts["share"] = verdicts["share"].where(verdicts["predicted"] != NOT_NAMED)
     write_csv(tables / "predictions.csv", verdicts)
-    shown = verdicts.drop(columns="recording").assign(share=(100 * verdicts["share"]).map("{:.0f}".format))
+    shown = verdicts.drop(columns="recording").assign(
+        share=(100 * verdicts["share"]).map("{:.0f}".format).replace("nan", "")
+    )
+    why_silent = (
+        f"No class is named by {markdown_text(silent)}. Such methods take the target to hold every class, "
+        "and would find faults in a sound machine. If your target does hold them all, in about equal shares, "
+        "set cross_rig.target_has_every_class. Otherwise use the twin study or bearingtwin diagnose."
+    )
     return [
         "Unlabelled recordings have no accuracy. tables/predictions.csv gives the class that most of their "
         "windows got, and its share" + (" (here in per cent):" if len(shown) <= ROWS_SHOWN else "."),
         *([markdown(shown)] if len(shown) <= ROWS_SHOWN else []),
+        *([why_silent] if silent else []),
     ]
 
 

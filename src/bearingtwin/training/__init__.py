@@ -1,1 +1,1 @@
-"""Networks, losses and the training loop that the studies share."""
+"""Inputs, networks and methods, and the one training loop that every study uses."""

@@ -1,9 +1,7 @@
-"""Kernel discrepancies between a source and a target batch. Equation numbers are those of Liao et al.
+"""Losses between a source and a target batch. Equation numbers are those of Liao et al.
 
-Any leading axes count runs that train side by side. The source's rows come before the target's.
+Where one tensor holds both, the source's rows come before the target's.
 """
-
-from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -11,7 +9,7 @@ from torch import Tensor
 TINY = 1e-12
 
 
-def gram(features: Tensor, bandwidths: Sequence[float]) -> Tensor:
+def gram(features: Tensor, bandwidths: Tensor) -> Tensor:
     """K[i, j] = Σ_b exp(-|x_i - x_j|² / (b s)), where s is the mean squared distance between different rows.
 
     No gradient flows through s.
@@ -22,8 +20,21 @@ def gram(features: Tensor, bandwidths: Sequence[float]) -> Tensor:
     norms = products.diagonal(dim1=-2, dim2=-1)
     squared = norms[..., :, None] + norms[..., None, :] - 2 * products
     scale = (norms.detach().sum(-1) * (2 / (rows - 1))).clamp_min(TINY)
-    rates = -1 / (scale[..., None] * features.new_tensor(bandwidths))
+    rates = -1 / (scale[..., None] * bandwidths)
     return (squared[..., None, :, :] * rates[..., None, None]).exp().sum(-3)
+
+
+def reverse_gradient(features: Tensor, weight: float | Tensor = 1.0) -> Tensor:
+    """The gradient reversal layer of Ganin et al. (2016).
+
+    Args:
+        features: any tensor, such as the input of a domain discriminator.
+        weight: the factor of the gradient that flows back, before its sign is changed.
+
+    Returns:
+        The same values. What comes after them descends on a loss, and what comes before them ascends.
+    """
+    return features.detach() + weight * (features.detach() - features)
 
 
 def discrepancies(kernel: Tensor, source_weights: Tensor, target_weights: Tensor) -> Tensor:

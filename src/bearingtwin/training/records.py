@@ -1,5 +1,6 @@
 """What a training job leaves in its folder: a model for each task, and one table of curves and times."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 from bearingtwin.files import slug
 from bearingtwin.software import software
 from bearingtwin.tables.results import CURVES
-from bearingtwin.training.engine import Fitted
+from bearingtwin.training.engine.loop import Fitted
 from bearingtwin.training.model import Model
 
 
@@ -23,11 +24,10 @@ def save_runs(folder: Path, runs: Iterable[tuple[Model, Fitted]], device: str) -
         model.save(model_path(folder, card.task))
         seconds[card.task] = fitted.seconds
         for name, curve in fitted.curves.items():
-            names = [name] if curve.ndim == 1 else [f"{name}_{label}" for label in card.classes]
+            names = [name] if curve[0].numel() == 1 else [f"{name}_{label}" for label in card.classes]
             for quantity, values in zip(names, curve.reshape(len(curve), -1).T.tolist(), strict=True):
                 run = (card.task, card.method, card.seed)
-                rows += [
-                    (*run, step, quantity, value) for step, value in zip(fitted.steps, values, strict=True)
-                ]
+                points = zip(fitted.steps, values, strict=False)
+                rows += [(*run, step, quantity, value) for step, value in points if not math.isnan(value)]
     table = pa.table(dict(zip(CURVES.columns, zip(*rows, strict=True), strict=True)))
     CURVES.write(folder / "curves.parquet", table, train_seconds=seconds, device=device, software=software())

@@ -1,29 +1,62 @@
-"""The names of methods and networks. Each is a module, imported only when it is used."""
+"""The names of the built-in methods, networks and inputs. Each is imported only when it is used."""
 
 from bearingtwin.schema import unknown
+from bearingtwin.training.plugins import checked_plugin, is_plugin
 
-METHODS = ("source_only", "ddc", "ftnn", "dtn", "iwc", "iwcm", "ddatn")
-WINDOW_NETWORKS = ("envelope",)
-NETWORKS = (*WINDOW_NETWORKS, "lenet", "orders", "linear")
+# Each is a module of training/methods/ or training/networks/, and its class.
+METHODS = {
+    "source_only": "SourceOnly",
+    "ddc": "DDC",
+    "ftnn": "FTNN",
+    "dtn": "DTN",
+    "iwc": "IWC",
+    "iwcm": "IWCM",
+    "ddatn": "DDATN",
+}
+WINDOW_NETWORKS = {"envelope": "Envelope", "cnn": "CNN"}  # these suit any input that cross_rig offers
+NETWORKS = WINDOW_NETWORKS | {"lenet": "LeNet", "evidence": "Evidence", "flat": "Flat"}
+# Each is a module of training/inputs/, and says whether it needs the bearing and its speed.
+WINDOW_INPUTS = {"time": False, "spectrum": False, "orders": True}
+INPUTS = WINDOW_INPUTS | {"envelope_features": True, "raw_features": True, "evidence": True}
 
 
-def method_module(name: str) -> str:
-    return f"bearingtwin.training.methods.{known_method(name)}"
+def method_class(name: str) -> str:
+    """As `module:Class`, or `FILE.py:Class`."""
+    return name if is_plugin(name) else f"bearingtwin.training.methods.{name}:{METHODS[known_method(name)]}"
 
 
-def network_module(name: str) -> str:
-    if name not in NETWORKS:
-        raise ValueError(unknown("network", name, list(NETWORKS)))
-    return f"bearingtwin.training.networks.{name}"
+def network_class(name: str) -> str:
+    """As `module:Class`, or `FILE.py:Class`."""
+    if is_plugin(name):
+        return name
+    return f"bearingtwin.training.networks.{name}:{NETWORKS[_known('network', name, list(NETWORKS))]}"
+
+
+def input_module(name: str) -> str:
+    return f"bearingtwin.training.inputs.{_known('input', name, list(INPUTS))}"
 
 
 def known_method(name: str) -> str:
-    if name not in METHODS:
-        raise ValueError(unknown("method", name, list(METHODS)))
-    return name
+    return _known_or_plugin("method", name, list(METHODS))
 
 
 def known_window_network(name: str) -> str:
-    if name not in WINDOW_NETWORKS:
-        raise ValueError(unknown("network", name, list(WINDOW_NETWORKS)))
+    return _known_or_plugin("network", name, list(WINDOW_NETWORKS))
+
+
+def known_window_input(name: str) -> str:
+    return _known("input", name, list(WINDOW_INPUTS))
+
+
+def _known_or_plugin(kind: str, name: str, names: list[str]) -> str:
+    if is_plugin(name):
+        return checked_plugin(name)
+    if name not in names:
+        raise ValueError(f"{unknown(kind, name, names)} (your own is named as FILE.py:Class)")
+    return name
+
+
+def _known(kind: str, name: str, names: list[str]) -> str:
+    if name not in names:
+        raise ValueError(unknown(kind, name, names))
     return name

@@ -2,12 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, PositiveFloat
+from pydantic import AfterValidator, Field, JsonValue, PositiveFloat
 
 from bearingtwin.schema import Settings, Several
-from bearingtwin.training.registry import known_window_network
+from bearingtwin.training.registry import known_window_input, known_window_network
 
 Device = Literal["auto", "cpu", "cuda"]
+Keywords = dict[str, JsonValue]  # the settings of a network or a method, which it checks itself
 
 
 class Training(Settings):
@@ -17,7 +18,10 @@ class Training(Settings):
 
 
 class WindowTraining(Training):
+    input: Annotated[str, AfterValidator(known_window_input)] = "time"
     network: Annotated[str, AfterValidator(known_window_network)]
+    network_settings: Keywords = Field(default_factory=dict)
+    hidden_units: int = Field(default=64, ge=0, le=65_536)
 
 
 class Adaptation(Settings):
@@ -35,3 +39,8 @@ class LeNetShape(Settings):
     second_filters: int = Field(ge=1, le=1024)
     dense_units: int = Field(ge=1, le=4096)
     drop_rate: float = Field(ge=0, lt=1)
+
+    @property
+    def of_network(self) -> Keywords:
+        """The dense layers and their dropout are the classifier's."""
+        return self.model_dump(exclude={"dense_units", "drop_rate"})

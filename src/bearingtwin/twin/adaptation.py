@@ -4,21 +4,18 @@ Plain alignment takes the target to have the source's shares of classes, so it f
 plant. Here the twin's batch is drawn with the shares that the target seems to have.
 """
 
-from dataclasses import replace
-
-import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
-from bearingtwin.seeding import stream
-from bearingtwin.training.classification import cross_entropy
+from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.device import CPU
-from bearingtwin.training.engine import Fitted, batches, fit
-from bearingtwin.training.methods import ddatn
-from bearingtwin.training.network import Layers, Weights
-from bearingtwin.training.networks.orders import Net
-from bearingtwin.training.step import Step
-from bearingtwin.twin.learning import Blur, Labelled, log_probabilities
+from bearingtwin.training.engine.loop import Fitted, Labelled, Run, fit
+from bearingtwin.training.losses import gram, marginal_and_conditional
+from bearingtwin.training.method import Batch, Losses, Method
+from bearingtwin.training.methods.ddatn import idmmd
+from bearingtwin.training.networks.evidence import Evidence
+from bearingtwin.twin.learning import Blurred
 from bearingtwin.twin.settings import Adapting
 
 NEIGHBOURS = 12
@@ -54,47 +51,50 @@ def anchors(log_evidence: Tensor, signatures: Tensor) -> Tensor:
     return labels
 
 
-def adapt(
-    network: Net,
-    learned: Weights,
-    twin: Labelled,
-    target: Tensor,
-    training: Adapting,
-    seed: int,
-) -> Fitted:
-    """`learned` are weights without the signature, which `network` has. `twin` holds zeros in its place."""
-    soft = anchors(
-        log_probabilities(replace(network, signature=0), learned, target), target[:, -network.signature :]
-    )
-    kept = _without_strays(soft.argmax(1))
-    target, soft = target[kept], soft[kept]
-    inputs, labels = torch.cat([twin[0], target]), torch.cat([twin[1], soft])
-    size, steps, random = training.batch_size, training.steps, stream(seed, "twin", "adaptation")
-    odds = (twin[1] @ (soft.mean(0) / twin[1].sum(0))).double().numpy()
-    # Each step sees the twin as it is, the twin with the target's shares, and the target.
-    parts = [
-        batches(np.arange(len(twin[0])), size, steps, random),
-        random.choice(len(odds), (steps, size), p=odds / odds.sum()),
-        batches(np.arange(len(twin[0]), len(inputs)), size, steps, random),
-    ]
-    schedule = torch.tensor(np.hstack(parts))[:, None]
-    blur = Blur(network, inputs.shape[1], training.input_noise, seed)
+class Anchored(Blurred):
+    """Each step sees the twin as it is, the twin with the target's shares of classes, and the target."""
 
-    def objective(weights: Weights, step: int) -> dict[str, Tensor]:
-        layers, given = network.forward(weights, (inputs,), schedule[step], blur), labels[schedule[step]]
+    uses_target = True
+
+    def __init__(
+        self, model: Classifier, evidence: int, twin: Labelled, soft: Tensor, settings: Adapting
+    ) -> None:
+        """`soft` holds the anchors of the target's windows."""
+        super().__init__(model, evidence, settings.input_noise)
+        self.twin, self.soft, self.trade_off = twin, soft, settings.trade_off
+        self.bandwidths = torch.tensor(settings.bandwidths)
+        self.odds = (soft.mean(0) / twin.labels.bincount(minlength=model.classes))[twin.labels]
+
+    def losses(self, batch: Batch) -> Losses:
+        size, anchored = len(batch.labels), self.soft[batch.target_rows]
+        alike = torch.multinomial(self.odds, size, replacement=True)
+        layers = self.model(self.blurred(torch.cat([batch.source, self.twin.inputs[alike], batch.target])))
         # The anchors stand in for the network's own soft labels, which could drift to another class.
-        aligned = Layers(layers.flatten[:, size:], layers.hidden[:, size:], given[:, size:].log())
-        transfer = ddatn.transfer(Step(aligned, given[:, size : 2 * size], training.bandwidths))
-        losses = {
-            "classification": cross_entropy(layers.logits[:, :size], given[:, :size]),
-            "anchors": cross_entropy(layers.logits[:, -size:], given[:, -size:]),
-            "penalty": SIGNATURE_PENALTY * weights["signature"].square().sum((1, 2)),
+        one_hot = F.one_hot(self.twin.labels[alike], self.model.classes).float()
+        terms = marginal_and_conditional(gram(layers.features[size:], self.bandwidths), one_hot, anchored)
+        return {
+            "classification": F.cross_entropy(layers.logits[:size], batch.labels),
+            "anchors": F.cross_entropy(layers.logits[2 * size :], anchored),
+            "penalty": SIGNATURE_PENALTY
+            * self.model.get_parameter("network.signature.weight").square().sum(),
+            **idmmd(*terms, self.trade_off),
         }
-        total = torch.stack([*losses.values()]).sum(0) + training.trade_off * sum(transfer.losses.values())
-        return {"total": total, **losses, **transfer.losses, **transfer.records}
 
-    start = {**learned, "signature": torch.zeros(network.signature, network.hidden)}
-    return fit([start], objective, training, CPU)[0]
+
+def adapt(
+    learned: Classifier, signature: int, twin: Labelled, target: Tensor, training: Adapting, seed: int
+) -> Fitted:
+    """`learned` does not read the inputs' last `signature` values. `twin` holds zeros in their place."""
+    soft = anchors(learned.layers(target).logits.log_softmax(-1), target[:, 0, -signature:])
+    kept = _without_strays(soft.argmax(1))
+    evidence = learned.get_parameter("network.evidence.weight").shape[1]
+
+    def build() -> Method:
+        model = Classifier(Evidence(evidence, signature), target[:2], learned.classes, learned.hidden_units)
+        model.load_state_dict(model.state_dict() | learned.state_dict())
+        return Anchored(model, evidence, twin, soft[kept], training)
+
+    return next(fit([Run(build, [twin], target[kept], seed, "twin adaptation")], training, CPU))
 
 
 def _without_strays(classes: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from bearingtwin.training.settings import Training
 
 
 class Learning(Training):
-    """`input_noise` is added to the standardised evidence, since real evidence is never quite the twin's."""
+    """`input_noise` is added to the standardised evidence."""
 
     input_noise: float = Field(ge=0, le=10)
 

@@ -1,5 +1,6 @@
 """The config: complete defaults, with the user's files laid over them, checked before any job starts."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -19,6 +20,7 @@ from bearingtwin.studies.cross_rig.settings import CrossRig
 from bearingtwin.studies.sim_to_real.settings import SimToReal
 from bearingtwin.studies.tune.settings import Tune
 from bearingtwin.studies.twin.settings import Twin
+from bearingtwin.training.plugins import IN_A_FILE
 from bearingtwin.training.settings import Device
 
 DEFAULTS = WORKFLOW / "config.yaml"
@@ -28,6 +30,8 @@ MAX_BYTES = 1_000_000
 OPTIONAL_ENTRIES = ("cases", "samples_per_class")
 # An entry of this is one distribution, which cannot be merged with another.
 WHOLE_ENTRIES = "ranges"
+# These go to the user's own code as they are.
+KEYWORDS = ("network_settings", "method_settings")
 
 
 class Studies(Settings):
@@ -69,7 +73,7 @@ class Config:
 def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Config:
     """Later files win over earlier ones, and `overrides` over all."""
     defaults = _read(DEFAULTS)
-    layers = {path: _read(path) for path in files if path.resolve() != DEFAULTS}
+    layers = {path: _anchored(_read(path), path.parent) for path in files if path.resolve() != DEFAULTS}
     given = [*layers.values(), overrides or {}]
     merged = reduce(_overlay, given, defaults)
     for path, layer in reversed(layers.items()):  # the sheet's path starts at the file that names it
@@ -90,6 +94,17 @@ def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None 
                 raise
             misfits[name] = str(error)
     return Config(settings, scales, misfits)
+
+
+def _anchored(given: Any, folder: Path) -> Any:
+    """A network's or a method's file is named from the folder of the config that names it."""
+    if isinstance(given, dict):
+        return {key: value if key in KEYWORDS else _anchored(value, folder) for key, value in given.items()}
+    if isinstance(given, list):
+        return [_anchored(each, folder) for each in given]
+    if isinstance(given, str) and IN_A_FILE.fullmatch(given):
+        return str(folder / given.replace("\\", "/"))
+    return given
 
 
 def _overlay(under: Mapping[str, Any], over: Mapping[str, Any], section: str = "") -> dict[str, Any]:
@@ -114,6 +129,12 @@ class _Loader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(problem=f"{key.value} is set twice", problem_mark=key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+# YAML 1.1 takes 1e-3 for a word, which a setting of the user's own code would then be.
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d{1,2}$"), "-+0123456789"
+)
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from bearingtwin.evaluation.collection import collect
     from bearingtwin.evaluation.embedding import write_embedding
     from bearingtwin.evaluation.scoring import evaluate
-    from bearingtwin.features.table import write_features
     from bearingtwin.plots.tsne import plot_tsne
     from bearingtwin.plots.validation import plot_validation
     from bearingtwin.reporting.page import write_report
@@ -28,12 +27,12 @@ if TYPE_CHECKING:
     from bearingtwin.studies.sim_to_real.training import train_sim_to_real
     from bearingtwin.studies.tune.proposal import propose, write_best
     from bearingtwin.studies.tune.trial import run_trial
-    from bearingtwin.studies.twin.features import write_evidence
     from bearingtwin.studies.twin.figures import twin_figures
     from bearingtwin.studies.twin.tables import twin_tables
     from bearingtwin.studies.twin.training import train_twin
     from bearingtwin.studies.twin.twins import write_twin
     from bearingtwin.tables.recordings import write_recordings
+    from bearingtwin.training.inputs.computing import write_inputs
     from bearingtwin.workflow.publishing import copy_file, publish, touch
     from bearingtwin.workflow.toolchain import note_compiled, note_openmodelica
 else:

@@ -11,6 +11,7 @@ from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import signal_path
 from bearingtwin.workflow.studies.base import Study, named
 from bearingtwin.workflow.training import train
+from bearingtwin.workflow.windows import features
 
 
 def collect(study: Study) -> Job:
@@ -55,8 +56,8 @@ def embed(study: Study, task: str, method: str, seed: str) -> Job:
     domains = {role: study.table(cut) for role, cut in chosen.train.items() if role != "target"}
     domains["target" if "target" in chosen.train else "test"] = study.table(chosen.test)
     path = _embedding(study, task, method, seed)
-    return job(
-        call(library.write_embedding, path, models / f"{task}.safetensors", domains),
+    return study.applying_models(
+        call(library.write_embedding, path, models / f"{task}.safetensors", domains, study.own_network),
         inputs=[models, *domains.values()],
     )
 
@@ -82,7 +83,7 @@ def provenance(study: Study) -> Job:
     cut, block = next(iter(study.design.cuts)), next(iter(study.blocks))
     code = {"segments": code_hash(library.write_segments.__module__, library.ingest.__module__)}
     if study.table(cut) != study.segments_path(cut):
-        code["features"] = study.features(cut).code
+        code["features"] = features(study, slug(cut)).code
     if used:
         code |= {"simulator": code_hash(library.write_simulation.__module__), "modelica": source_digest()}
     code |= study.further_code() | {method: train(study, method, "0", block).code for method in study.methods}

@@ -2,7 +2,7 @@
 
 from bearingtwin.segments.split import describe_split
 from bearingtwin.workflow import library
-from bearingtwin.workflow.jobs import Job, call, job
+from bearingtwin.workflow.jobs import Job, call
 from bearingtwin.workflow.studies.base import Study, named
 
 
@@ -28,7 +28,14 @@ def evaluate(study: Study, method: str, seed: str, block: str) -> Job:
         )
         for task in named("block", block, study.blocks)
     }
-    return job(
-        call(library.evaluate, scores / "runs.parquet", scores / "predictions.parquet", models, tasks),
+    return study.applying_models(
+        call(
+            library.evaluate,
+            scores / "runs.parquet",
+            scores / "predictions.parquet",
+            models,
+            tasks,
+            study.own_network,
+        ),
         inputs=[models, *(test for test, _ in tasks.values())],
     )

@@ -5,7 +5,6 @@ from pathlib import Path
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.studies.sim_to_real.design import data_set_names
 from bearingtwin.studies.tune.settings import Hyperparameters
-from bearingtwin.training.registry import network_module
 from bearingtwin.workflow import library
 from bearingtwin.workflow.jobs import Job, call, job
 from bearingtwin.workflow.plan import Plan
@@ -49,11 +48,11 @@ def trial(plan: Plan, generation: str, particle: str) -> Job:
             variation=calibration.variation if calibration else None,
             validation_share=tune.validation_share,
             classes=tuple(section.samples_per_class),
+            input_name=study.input,
             seed=tune.seed,
             device=plan.settings.device,
         ),
         inputs=[proposals, *(path for tables in data_sets for path in tables.values())],
-        modules=[network_module("lenet")],
     )
 
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.training.registry import input_module
 from bearingtwin.workflow import library
 from bearingtwin.workflow.jobs import Job, call, job
 from bearingtwin.workflow.rigs import signal_path
@@ -19,4 +21,13 @@ def segments(study: Study, cut: str) -> Job:
 
 
 def features(study: Study, cut: str) -> Job:
-    return study.features(study.cut(cut)[0])
+    name, chosen = study.cut(cut)
+    if (path := study.table(name)) == (segments := study.segments_path(name)):
+        raise BearingtwinError(f"the input {study.input} of {study.name} has no features table")
+    return job(
+        call(
+            library.write_inputs, path, segments, chosen.recordings, study.input, not study.hides_labels(name)
+        ),
+        inputs=[segments],
+        modules=[input_module(study.input)],
+    )

@@ -1,90 +1,84 @@
 """Trains the LeNet on a mix of real, simulated and noise samples, with no adaptation."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
-import numpy as np
 import torch
-from torch import Tensor
 
-from bearingtwin.seeding import stream
-from bearingtwin.training.classification import cross_entropy
-from bearingtwin.training.device import CPU, use_device, wide_products
-from bearingtwin.training.engine import Fitted, batches, fit
-from bearingtwin.training.mixing import TrainingSet, draw
-from bearingtwin.training.model import Card, Model
-from bearingtwin.training.network import Network, Weights, build_network, initial_weights
-from bearingtwin.training.normalisation import Moments
-from bearingtwin.training.pool import Pool
+from bearingtwin.studies.sim_to_real.settings import Mix
+from bearingtwin.training.classifier import Standardise
+from bearingtwin.training.device import use_device
+from bearingtwin.training.domains import Domain, kind_of
+from bearingtwin.training.engine.loop import Fitted, Labelled, Run, fit
+from bearingtwin.training.method import Method
+from bearingtwin.training.methods.source_only import SourceOnly
+from bearingtwin.training.mixing import draw
+from bearingtwin.training.model import Model, Origin, new_classifier
+from bearingtwin.training.networks.lenet import LeNet
 from bearingtwin.training.records import save_runs
-from bearingtwin.training.replay import Batch
 from bearingtwin.training.settings import Device, LeNetShape, Training
+
+
+class Supervised(SourceOnly):
+    normalises_by_domain = False
+    plotted_layer = "hidden"
 
 
 def train_sim_to_real(
     folder: Path,
-    tasks: Mapping[str, Mapping[str, Path]],
-    samples: Mapping[str, Mapping[str, int]],
-    variation: Mapping[str, float | None],
-    method: str,
+    tasks: Mapping[str, tuple[Mapping[str, Path], Mix]],
     seed: int,
     classes: Sequence[str],
+    input_name: str,
     training: Training,
     shape: LeNetShape,
     device: Device,
 ) -> None:
-    """Write a model for each task to `folder`. It draws `samples[task][role]` from `tasks[task][role]`."""
-    where = use_device(device)
-    network = build_network("lenet", len(classes), **shape.model_dump())
-    pool = Pool((path for tables in tasks.values() for path in tables.values()), classes, network, CPU)
+    """Write a model for each task to `folder`. A task gives each role's table, and what to draw of it."""
+    where, domain = use_device(device), cache(lambda path: Domain(path, input_name, classes))
 
     def runs() -> Iterator[tuple[Model, Fitted]]:
-        for task, tables in tasks.items():
-            available = {role: pool.rows[path] for role, path in tables.items()}
-            drawn = draw(pool, available, samples[task], variation[task], seed)
-            fitted, moments = fit_lenet(network, drawn, training, shape, seed, where)
-            card = Card(
+        for task, (tables, mix) in tasks.items():
+            domains = {role: domain(path) for role, path in tables.items()}
+            available = {role: each.labelled for role, each in domains.items()}
+            fitted = fit_lenet(available, mix, len(classes), training, shape, seed, where)
+            origin = Origin(
                 task=task,
-                method=method,
+                method="lenet",
                 seed=seed,
                 classes=tuple(classes),
+                input=input_name,
                 network="lenet",
-                shape=shape.model_dump(),
-                windowing=pool.windowing,
-                spectrum=pool.spectrum,
-                plotted_layer="hidden",
-                trained_on=pool.kind(tables.values()),
-                settings=training.model_dump() | {"samples": samples[task], "variation": variation[task]},
+                shape=shape.of_network,
+                windowing=next(iter(domains.values())).windowing,
+                trained_on=kind_of(domains.values()),
+                settings=training.model_dump() | {"drop_rate": shape.drop_rate, **mix._asdict()},
             )
-            yield Model(card, fitted.weights, {"source": moments, "target": moments}), fitted
+            yield Model.of(fitted.method, origin), fitted
 
     save_runs(folder, runs(), where.type)
 
 
-@wide_products()
 def fit_lenet(
-    network: Network,
-    drawn: TrainingSet,
+    available: Mapping[str, Labelled],
+    mix: Mix,
+    classes: int,
     training: Training,
     shape: LeNetShape,
     seed: int,
     device: torch.device,
-) -> tuple[Fitted, Moments]:
-    """The training set also gives the moments that standardise the features."""
-    moments, rows = Moments.of(drawn.features), np.arange(len(drawn.features))
-    size = min(training.batch_size, len(rows))
-    standardised, one_hot = moments(drawn.features).to(device), drawn.one_hot.to(device)
-    schedule = torch.tensor(batches(rows, size, training.steps, stream(seed, "batches")), device=device)
-    dropout = stream(seed, "dropout")
+) -> Fitted:
+    """The samples that are drawn also give the moments that standardise the features."""
+    drawn = [each.samples for each in draw(available, *mix, seed).values()]
+    inputs, labels = map(torch.cat, zip(*drawn, strict=True))
+    scaler = Standardise.of(inputs)
 
-    def feed(step: int) -> Batch:
-        kept = dropout.random((1, size, shape.dense_units), dtype=np.float32) >= shape.drop_rate
-        return schedule[step, None], torch.from_numpy(kept / np.float32(1 - shape.drop_rate))
+    def build() -> Method:
+        return Supervised(
+            new_classifier(LeNet, shape.of_network, inputs, classes, shape.dense_units, shape.drop_rate)
+        )
 
-    def objective(weights: Weights, batch: Batch) -> dict[str, Tensor]:
-        chosen, keep = batch
-        layers = network.forward(weights, (standardised,), chosen, lambda same: same, keep)
-        return {"total": cross_entropy(layers.logits, one_hot[chosen])}
-
-    initial = [initial_weights(network, stream(seed, "weights"))]
-    return fit(initial, objective, training, device, feed)[0], moments
+    (fitted,) = fit([Run(build, [Labelled(scaler(inputs), labels)], None, seed)], training, device)
+    fitted.method.model.scaler = scaler
+    return fitted

@@ -5,19 +5,18 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import torch
 from numpy.typing import NDArray
+from torch.nn.functional import cross_entropy
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.studies.sim_to_real.settings import Mix
 from bearingtwin.studies.sim_to_real.training import fit_lenet
 from bearingtwin.studies.tune.settings import Hyperparameters
 from bearingtwin.tables.results import PROPOSALS, TRIALS
-from bearingtwin.tables.windows import read_trace
-from bearingtwin.training.classification import cross_entropy
-from bearingtwin.training.device import CPU, use_device
-from bearingtwin.training.mixing import draw
-from bearingtwin.training.model import apply
-from bearingtwin.training.network import build_network
-from bearingtwin.training.pool import Pool
+from bearingtwin.training.device import use_device
+from bearingtwin.training.domains import Domain, kind_of
+from bearingtwin.training.engine.loop import Labelled
 from bearingtwin.training.settings import Device
 
 # The cross-entropy only decides between trials of about equal error.
@@ -34,6 +33,7 @@ def run_trial(
     variation: float | None,
     validation_share: float,
     classes: Sequence[str],
+    input_name: str,
     seed: int,
     device: Device,
 ) -> None:
@@ -41,30 +41,32 @@ def run_trial(
     chosen = Hyperparameters.model_validate_json(
         PROPOSALS.read(proposals)["hyperparameters"][particle].as_py()
     )
-    network = build_network("lenet", len(classes), **chosen.lenet.model_dump())
-    pool = Pool((path for tables in data_sets for path in tables.values()), classes, network, CPU)
-    where, labels = use_device(device), pool.one_hot.argmax(1).numpy()
-    errors, losses = [], []
-    for tables in data_sets:
-        early, late = split_in_time(read_trace(tables["real"]), validation_share)
-        real = pool.rows[tables["real"]]
-        available = {role: real[early] if role == "real" else pool.rows[tables[role]] for role in samples}
-        lacks_a_class = any(len(set(labels[real[side]])) < len(classes) for side in (early, late))
-        if lacks_a_class or any(len(available[role]) < count for role, count in samples.items()):
+    where, errors, losses = use_device(device), [], []
+    domains = [{role: Domain(path, input_name, classes) for role, path in each.items()} for each in data_sets]
+    for data_set in domains:
+        real = data_set["real"].labelled
+        early, late = (
+            Labelled(*(each[torch.from_numpy(side)] for each in real))
+            for side in split_in_time(data_set["real"].trace, validation_share)
+        )
+        available = {role: early if role == "real" else data_set[role].labelled for role in samples}
+        lacks_a_class = any(len(side.labels.unique()) < len(classes) for side in (early, late))
+        if lacks_a_class or any(len(available[role].labels) < count for role, count in samples.items()):
             raise BearingtwinError(
                 "tune: validation_share leaves too few windows to validate on, or for samples"
             )
-        drawn = draw(pool, available, samples, variation, seed)
-        fitted, moments = fit_lenet(network, drawn, chosen.training, chosen.lenet, seed, where)
-        logits = apply(network, fitted.weights, pool.prepared[0][real[late]], moments).logits
-        errors.append(np.mean(logits.argmax(1).numpy() != labels[real[late]]))
-        losses.append(cross_entropy(logits, pool.one_hot[real[late]]).item())
+        fitted = fit_lenet(
+            available, Mix(samples, variation), len(classes), chosen.training, chosen.lenet, seed, where
+        )
+        logits = fitted.method.model.layers(late.inputs).logits
+        errors.append((logits.argmax(1) != late.labels).double().mean().item())
+        losses.append(cross_entropy(logits, late.labels).item())
     row = {
         "generation": generation,
         "particle": particle,
         "score": np.mean(errors) + TIE_BREAK * np.mean(losses),
         "validation_error": np.mean(errors),
-        "validation_data": pool.kind(tables["real"] for tables in data_sets),
+        "validation_data": kind_of(data_set["real"] for data_set in domains),
         **chosen.flat(),
     }
     TRIALS.write(path, pa.Table.from_pylist([row]))

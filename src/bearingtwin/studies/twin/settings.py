@@ -1,6 +1,7 @@
 """The `twin` section of the config. Its windows, its seeds and its first tasks are those of `cross_rig`."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -9,6 +10,19 @@ from bearingtwin.studies.cross_rig.settings import TaskGroup
 from bearingtwin.twin.settings import Adapting, Learning
 
 MethodName = Literal["twin", "twin_alone", "twin_source", "envelope_rule"]
+
+
+class TwinTables(NamedTuple):
+    """All that a run sees. The target's table has no labels."""
+
+    classes: tuple[str, ...]
+    twins: tuple[Path, ...]
+    source: Path | None = None
+    target: Path | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*self.twins, *filter(None, (self.source, self.target))]
 
 
 class Suite(Settings):

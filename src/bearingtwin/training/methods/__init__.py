@@ -1,1 +1,1 @@
-"""One module a method, with `transfer(step)` and `PLOTTED_LAYER`. The registry names each."""
+"""One module a method: a subclass of `Method`. The registry names each."""

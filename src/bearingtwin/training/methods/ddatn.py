@@ -1,16 +1,24 @@
 """DDATN (Liao et al.): IDMMD = (1 - Σ_c μ_c) marginal + Σ_c μ_c conditional_c, Eq. 4."""
 
+from torch import Tensor
+
+from bearingtwin.training.classifier import Layers
 from bearingtwin.training.losses import TINY
-from bearingtwin.training.step import Step, Transfer
+from bearingtwin.training.method import Losses, Recorded
+from bearingtwin.training.methods.discrepancy import Discrepancy
 
-PLOTTED_LAYER = "flatten"
+
+class DDATN(Discrepancy):
+    def transfer(self, layers: Layers, labels: Tensor) -> Losses:
+        return idmmd(*self.discrepancies(layers, labels, soft=True))
 
 
-def transfer(step: Step) -> Transfer:
-    marginal, classes = step.discrepancies(step.soft_labels())
+def idmmd(marginal: Tensor, classes: Tensor, weight: float = 1.0) -> Losses:
+    """From the marginal term and the term of each class. Both parts are multiplied by `weight`."""
     # Eq. 7. μ is a weight, so no gradient flows through it, and it is zero where every term is.
-    mu = (classes / (marginal + classes.sum(-1)).clamp_min(TINY)[..., None]).detach()
-    return Transfer(
-        losses={"marginal": (1 - mu.sum(-1)) * marginal, "conditional": (mu * classes).sum(-1)},
-        records={"mu": mu},
-    )
+    mu = (classes / (marginal + classes.sum()).clamp_min(TINY)).detach()
+    return {
+        "marginal": weight * (1 - mu.sum()) * marginal,
+        "conditional": weight * (mu * classes).sum(),
+        "mu": Recorded(mu),
+    }

@@ -1,10 +1,13 @@
 """Deep domain confusion (Tzeng et al.): the marginal term alone."""
 
+from torch import Tensor
+
+from bearingtwin.training.classifier import Layers
 from bearingtwin.training.losses import gram, marginal
-from bearingtwin.training.step import Step, Transfer
+from bearingtwin.training.method import Losses
+from bearingtwin.training.methods.discrepancy import Discrepancy
 
-PLOTTED_LAYER = "flatten"
 
-
-def transfer(step: Step) -> Transfer:
-    return Transfer({"marginal": marginal(gram(step.layers.flatten, step.bandwidths), step.source_rows)})
+class DDC(Discrepancy):
+    def transfer(self, layers: Layers, labels: Tensor) -> Losses:
+        return {"marginal": marginal(gram(layers.features, self.bandwidths), len(labels))}

@@ -1,10 +1,15 @@
 """Deep transfer network (Han et al.): equal marginal and conditional parts, with hard pseudo-labels."""
 
-from bearingtwin.training.step import Step, Transfer
+from torch import Tensor
 
-PLOTTED_LAYER = "logits"
+from bearingtwin.training.classifier import Layers
+from bearingtwin.training.method import Losses
+from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
-def transfer(step: Step) -> Transfer:
-    marginal, classes = step.discrepancies(step.hard_labels())
-    return Transfer({"marginal": marginal / 2, "conditional": classes.mean(-1) / 2})
+class DTN(Discrepancy):
+    plotted_layer = "logits"
+
+    def transfer(self, layers: Layers, labels: Tensor) -> Losses:
+        marginal, classes = self.discrepancies(layers, labels, soft=False)
+        return {"marginal": marginal / 2, "conditional": classes.mean() / 2}

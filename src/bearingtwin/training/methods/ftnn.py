@@ -1,19 +1,22 @@
 """Feature-based transfer network (Yang et al.): marginal terms at three layers, and pseudo-label learning."""
 
 import torch
+import torch.nn.functional as F
+from torch import Tensor
 
-from bearingtwin.training.classification import cross_entropy
+from bearingtwin.training.classifier import Layers
 from bearingtwin.training.losses import gram, marginal
-from bearingtwin.training.step import Step, Transfer
+from bearingtwin.training.method import Losses
+from bearingtwin.training.methods.discrepancy import Discrepancy
 
-PLOTTED_LAYER = "logits"
 
+class FTNN(Discrepancy):
+    plotted_layer = "logits"
 
-def transfer(step: Step) -> Transfer:
-    mean_kernel = torch.stack([gram(layer, step.bandwidths) for layer in step.layers]).mean(0)
-    return Transfer(
-        {
-            "marginal": marginal(mean_kernel, step.source_rows),
-            "pseudo_label": cross_entropy(step.target_logits, step.hard_labels()),
+    def transfer(self, layers: Layers, labels: Tensor) -> Losses:
+        mean_kernel = torch.stack([gram(layer, self.bandwidths) for layer in layers]).mean(0)
+        target_logits = layers.logits[len(labels) :]
+        return {
+            "marginal": marginal(mean_kernel, len(labels)),
+            "pseudo_label": F.cross_entropy(target_logits, target_logits.argmax(-1)),
         }
-    )

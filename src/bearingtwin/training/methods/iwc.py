@@ -1,10 +1,13 @@
 """The conditional part of IDMMD alone: the mean of the class terms, weighted by soft labels."""
 
-from bearingtwin.training.step import Step, Transfer
+from torch import Tensor
 
-PLOTTED_LAYER = "flatten"
+from bearingtwin.training.classifier import Layers
+from bearingtwin.training.method import Losses
+from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
-def transfer(step: Step) -> Transfer:
-    _, classes = step.discrepancies(step.soft_labels())
-    return Transfer({"conditional": classes.mean(-1)})
+class IWC(Discrepancy):
+    def transfer(self, layers: Layers, labels: Tensor) -> Losses:
+        _, classes = self.discrepancies(layers, labels, soft=True)
+        return {"conditional": classes.mean()}

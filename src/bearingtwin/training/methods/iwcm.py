@@ -1,10 +1,13 @@
 """IDMMD with equal weights on its marginal and conditional parts."""
 
-from bearingtwin.training.step import Step, Transfer
+from torch import Tensor
 
-PLOTTED_LAYER = "flatten"
+from bearingtwin.training.classifier import Layers
+from bearingtwin.training.method import Losses
+from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
-def transfer(step: Step) -> Transfer:
-    marginal, classes = step.discrepancies(step.soft_labels())
-    return Transfer({"marginal": marginal / 2, "conditional": classes.mean(-1) / 2})
+class IWCM(Discrepancy):
+    def transfer(self, layers: Layers, labels: Tensor) -> Losses:
+        marginal, classes = self.discrepancies(layers, labels, soft=True)
+        return {"marginal": marginal / 2, "conditional": classes.mean() / 2}

@@ -1,9 +1,13 @@
 """No adaptation: the network never sees the target."""
 
-from bearingtwin.training.step import Step, Transfer
+import torch.nn.functional as F
 
-PLOTTED_LAYER = "flatten"
+from bearingtwin.training.method import Batch, Losses, Method
 
 
-def transfer(step: Step) -> Transfer:
-    return Transfer({})
+class SourceOnly(Method):
+    uses_target = False
+    normalises_by_domain = True  # which is then the source
+
+    def losses(self, batch: Batch) -> Losses:
+        return {"classification": F.cross_entropy(self.model(batch.source).logits, batch.labels)}

@@ -1,1 +1,1 @@
-"""One module a network, with a class `Net`. The registry names each."""
+"""One module a network: an `nn.Module` from (batch, channels, length) to (batch, features)."""

@@ -1,78 +1,82 @@
 """A small 1-D CNN that describes how peaky each of its frequency bands is, at each time scale.
 
-    convolution → divide by its r.m.s. → max pooling → log → pyramid of max pooling → batch norm → FC → FC
+    convolution → divide by its r.m.s. → max pooling → log → pyramid of max pooling → batch normalisation
 
-Which bands a fault excites differs from rig to rig, so each band's level is divided out. What remains is how
-the peaks grow as the stretch of time doubles: little for noise, at short scales for regular impacts, and at
-long scales for impacts that come and go with the shaft.
+Which resonances a fault excites differs from rig to rig, so each band's level is divided out. What remains is
+how the peaks grow as the stretch of time doubles: little for noise, at short scales for regular impacts, and
+at long scales for impacts that come and go with the shaft. All channels share the filters.
 """
 
-from dataclasses import dataclass
+from collections import OrderedDict
 from itertools import pairwise
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
-from bearingtwin.training.filtering import filtered_peaks, patches
-from bearingtwin.training.network import (
-    Layers,
-    Normalise,
-    Parameter,
-    Prepared,
-    Weights,
-    classify,
-    dense_parameters,
-)
+from bearingtwin.training.engine.filtering import filtered_peaks, patches
+from bearingtwin.training.engine.prepared import Fixed
 
 FLOOR = 0.1  # keeps the logarithm finite in a silent frame
 EPSILON = 1e-6
 
 
-@dataclass(frozen=True)
-class Net:
-    classes: int
-    filters: int = 16
-    taps: int = 16
-    stride: int = 2
-    frame: int = 64  # outputs of the convolution
-    levels: int = 5
-    hidden: int = 64
+class Envelope(nn.Sequential):
+    """`frame` counts outputs of the convolution."""
 
-    @property
-    def parameters(self) -> dict[str, Parameter]:
-        return {
-            "filters": Parameter((self.filters, 1, self.taps), self.taps),
-            **dense_parameters("hidden", self.filters * self.levels, self.hidden),
-            **dense_parameters("logits", self.hidden, self.classes),
-        }
+    trains_in_lanes = True
 
-    def prepare(self, inputs: Tensor) -> Prepared:
-        """Standardised windows, each with the matrix R for which wᵀRw is filter w's mean square output."""
-        centred = inputs - inputs.mean(1, keepdim=True)
-        centred /= centred.abs().amax(1, keepdim=True).clamp_min(1e-30)  # no unit overflows the squares
-        windows = centred / centred.square().mean(1, keepdim=True).sqrt().clamp_min(1e-30)
-        windows = F.pad(windows, (0, self.taps - self.stride))
-        seen = (patches(chunk, self.taps, self.stride) for chunk in windows.split(8))
-        return windows, torch.cat([(each.mT @ each).flatten(1) / each.shape[1] for each in seen])
-
-    def forward(
+    def __init__(
         self,
-        weights: Weights,
-        prepared: Prepared,
-        rows: Tensor,
-        normalise: Normalise,
-        keep: Tensor | None = None,
-    ) -> Layers:
-        windows, correlations = prepared
-        filters = weights["filters"]
-        power = F.embedding(rows, correlations) @ (filters.mT * filters).flatten(2).mT
-        peaks = filtered_peaks(filters, windows, rows, self.stride, self.frame)
-        crest = (peaks.relu() * (power.clamp_min(0) + EPSILON).rsqrt()[:, :, None] + FLOOR).log()
-        level = crest.flatten(0, 1)[:, None].permute(0, 3, 1, 2)
-        means = [crest.mean(2)]
+        channels: int = 1,
+        filters: int = 16,
+        taps: int = 16,
+        stride: int = 2,
+        frame: int = 64,
+        levels: int = 5,
+    ) -> None:
+        layers = OrderedDict[str, nn.Module](
+            correlate=_Correlate(taps, stride),
+            peaks=_Peaks(filters, taps, stride, frame, levels),
+            norm=nn.BatchNorm1d(channels * filters * levels, affine=False),
+        )
+        super().__init__(layers)
+
+    def across_domains(self, source: Tensor, target: Tensor) -> Tensor:
+        """The features of both, in fewer operations than two calls take."""
+        correlate, peaks, norm = self
+        features = peaks(correlate(torch.cat([source, target])))
+        return torch.cat([norm(domain) for domain in features.split([len(source), len(target)])])
+
+
+class _Correlate(Fixed):
+    """Puts before each padded window the matrix R for which wᵀRw is the mean square output of a filter w."""
+
+    def __init__(self, taps: int, stride: int) -> None:
+        super().__init__()
+        self.taps, self.stride = taps, stride
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        windows = F.pad(inputs.flatten(0, 1), (0, self.taps - self.stride))
+        seen = (patches(chunk, self.taps, self.stride) for chunk in windows.split(8))
+        correlations = torch.cat([(each.mT @ each).flatten(1) / each.shape[1] for each in seen])
+        return torch.cat([correlations, windows], 1).view(*inputs.shape[:2], -1)
+
+
+class _Peaks(nn.Module):
+    def __init__(self, filters: int, taps: int, stride: int, frame: int, levels: int) -> None:
+        super().__init__()
+        self.filters = nn.Parameter(torch.empty(filters, 1, taps).uniform_(-(taps**-0.5), taps**-0.5))
+        self.taps, self.stride, self.frame, self.levels = taps, stride, frame, levels
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        correlations, windows = inputs.flatten(0, 1).tensor_split([self.taps**2], dim=1)
+        power = correlations @ (self.filters.mT * self.filters).flatten(1).T
+        peaks = filtered_peaks(self.filters, windows, self.stride, self.frame)
+        crest = (peaks.relu() * (power.clamp_min(0) + EPSILON).rsqrt()[:, None] + FLOOR).log()
+        level, means = crest[:, None].permute(0, 3, 1, 2), [crest.mean(1)]
         for _ in range(self.levels - 1):
             level = F.max_pool2d(level, (1, 2), ceil_mode=True)
-            means.append(level.permute(0, 2, 3, 1).mean(2).view_as(power))
+            means.append(level.permute(0, 2, 3, 1).mean((1, 2)))
         growth = [means[0], *(longer - shorter for shorter, longer in pairwise(means))]
-        return classify(weights, normalise(torch.cat(growth, -1)), keep)
+        return torch.cat(growth, -1).view(len(inputs), -1)

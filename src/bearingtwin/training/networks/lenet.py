@@ -1,80 +1,53 @@
 """The modified LeNet-5 of Ruan et al., on the 157 features laid out row by row as a 13 × 13 image.
 
-    convolution → 3 × 3 max pooling, stride 2 → ReLU → convolution → max pooling → ReLU → FC → dropout → FC
+    convolution → 3 × 3 max pooling, stride 2 → ReLU → convolution → max pooling → ReLU
 
-No convolution is padded. The first pooling's windows overlap, and the second covers all that is left, so
-every feature reaches the output; two 2 × 2 poolings would drop the last row and column.
+Its two dense layers, with dropout between them, are the classifier's. No convolution is padded. The first
+pooling's windows overlap, and the second covers all that is left, so every feature reaches the output; two
+2 × 2 poolings would drop the last row and column.
 """
 
-from dataclasses import dataclass
-
+import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
-from bearingtwin.features.extraction import NAMES
-from bearingtwin.training.network import (
-    Layers,
-    Normalise,
-    Parameter,
-    Prepared,
-    Weights,
-    channels_first,
-    classify,
-    dense_parameters,
-)
-from bearingtwin.training.winograd import convolve
+from bearingtwin.training.engine.channels_last import channels_first
+from bearingtwin.training.engine.winograd import convolve
 
 SIDE = 13
 
 
-@dataclass(frozen=True)
-class Net:
-    classes: int
-    first_kernel: int
-    second_kernel: int
-    first_filters: int
-    second_filters: int
-    dense_units: int
-    drop_rate: float
+class LeNet(nn.Module):
+    def __init__(
+        self, first_kernel: int, second_kernel: int, first_filters: int, second_filters: int
+    ) -> None:
+        super().__init__()
+        self.first_kernel, self.second_kernel = first_kernel, second_kernel
+        first, second = first_kernel**2, second_kernel**2 * first_filters
+        self.first_weight = _uniform(first, first_filters, first_kernel, first_kernel)
+        self.first_bias = _uniform(first, first_filters)
+        self.second_weight = _uniform(second, second_kernel**2, first_filters, second_filters)
+        self.second_bias = _uniform(second, second_filters)
 
-    @property
-    def parameters(self) -> dict[str, Parameter]:
-        first, second = self.first_kernel**2, self.second_kernel**2
-        second_inputs = second * self.first_filters
-        return {
-            "first.weight": Parameter((self.first_filters, self.first_kernel, self.first_kernel), first),
-            "first.bias": Parameter((1, 1, self.first_filters), first),
-            "second.weight": Parameter((second, self.first_filters, self.second_filters), second_inputs),
-            "second.bias": Parameter((1, self.second_filters), second_inputs),
-            **dense_parameters("hidden", self.second_filters, self.dense_units),
-            **dense_parameters("logits", self.dense_units, self.classes),
-        }
-
-    def prepare(self, inputs: Tensor) -> Prepared:
-        return (inputs,)
-
-    def forward(
-        self,
-        weights: Weights,
-        prepared: Prepared,
-        rows: Tensor,
-        normalise: Normalise,
-        keep: Tensor | None = None,
-    ) -> Layers:
+    def forward(self, inputs: Tensor) -> Tensor:
         """Positions come before rows in memory, so no layer has to rearrange what the last one gave."""
-        features = normalise(F.embedding(rows, prepared[0]))
-        (lanes, count), kernel = rows.shape, self.first_kernel
-        images = F.pad(features.mT, (0, 0, 0, SIDE**2 - len(NAMES))).view(lanes, SIDE, SIDE, count)
-        patches = images.unfold(1, kernel, 1).unfold(2, kernel, 1).permute(0, 4, 5, 1, 2, 3)
-        filtered = patches.reshape(lanes, kernel**2, -1).mT @ weights["first.weight"].flatten(2).mT
-        peaks = _max_pool(filtered.view(lanes, *patches.shape[3:5], -1), (3, 3))
+        count, kernel = len(inputs), self.first_kernel
+        images = F.pad(inputs[:, 0].T, (0, 0, 0, SIDE**2 - inputs.shape[-1])).reshape(SIDE, SIDE, count)
+        patches = images.unfold(0, kernel, 1).unfold(1, kernel, 1).permute(3, 4, 0, 1, 2)
+        filtered = patches.reshape(kernel**2, -1).T @ self.first_weight.flatten(1).T
+        peaks = _max_pool(filtered.view(*patches.shape[2:4], -1), (3, 3))
         # A bias is the same at every position, so it is added after pooling, where there are fewer.
-        first = (peaks.view(lanes, -1, count, self.first_filters) + weights["first.bias"]).relu_()
-        second = convolve(first, weights["second.weight"], peaks.shape[1], self.second_kernel)
-        pooled = _max_pool(second.flatten(2)[:, None], (1, second.shape[1])).view(lanes, count, -1)
-        return classify(weights, (pooled + weights["second.bias"]).relu_(), keep)
+        first = (peaks.view(-1, count, len(self.first_bias)) + self.first_bias).relu_()
+        second = convolve(first, self.second_weight, len(peaks), self.second_kernel)
+        pooled = _max_pool(second.flatten(1)[None], (1, len(second))).view(count, -1)
+        return (pooled + self.second_bias).relu_()
 
 
-def _max_pool(images: Tensor, window: tuple[int, int]) -> Tensor:
-    """At stride 2, over (lanes, height, width, channels)."""
-    return F.max_pool2d(channels_first(images), window, 2, ceil_mode=True).permute(0, 2, 3, 1).contiguous()
+def _uniform(fan_in: int, *shape: int) -> nn.Parameter:
+    """Within ±1/√(fan in), as in torch's own layers."""
+    return nn.Parameter(torch.empty(shape).uniform_(-(fan_in**-0.5), fan_in**-0.5))
+
+
+def _max_pool(image: Tensor, window: tuple[int, int]) -> Tensor:
+    """At stride 2, over (height, width, channels)."""
+    return F.max_pool2d(channels_first(image[None]), window, 2, ceil_mode=True).permute(0, 2, 3, 1).squeeze(0)

@@ -4,7 +4,7 @@ import itertools
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, TypeVar
@@ -15,8 +15,10 @@ from bearingtwin.recordings import Recording
 from bearingtwin.schema import Settings, unknown
 from bearingtwin.segments.settings import Cut
 from bearingtwin.studies.design import Design, Task
+from bearingtwin.training.plugins import is_plugin, source_hash
+from bearingtwin.training.registry import INPUTS, input_module, network_class
 from bearingtwin.workflow.config import Config
-from bearingtwin.workflow.jobs import Call, Job
+from bearingtwin.workflow.jobs import Call, Job, job
 from bearingtwin.workflow.publishing import RECEIPT
 from bearingtwin.workflow.rigs import Rigs
 
@@ -31,16 +33,14 @@ class Study(ABC):
     design: Design
     methods: Sequence[str]
     seeds: int
+    input: str
+    networks: Sequence[str]  # that its models may have
     sections: Mapping[str, Settings]  # of the config, that it depends on
     keeps_levels: bool = False  # in its inputs
 
     def __init__(self, scale: str, config: Config, rigs: Rigs) -> None:
         self.scale, self.settings, self.rigs = scale, config.settings, rigs
         self.work, self.results = WORK / self.name / scale, RESULTS / self.name / scale
-
-    @abstractmethod
-    def table(self, cut: str) -> Path:
-        """The file of a cut that networks read: its segments, or its features."""
 
     @abstractmethod
     def training(self, folder: Path, tasks: Sequence[Task], method: str, seed: int) -> Job:
@@ -54,8 +54,23 @@ class Study(ABC):
     def figures(self, folder: Path) -> Call:
         """Writes the figures to `folder`."""
 
-    def features(self, cut: str) -> Job:
-        raise BearingtwinError(f"{self.name} has no features with these settings")
+    def applying_models(self, applying: Call, inputs: Iterable[Path]) -> Job:
+        """A job that loads the study's models, and so depends on the code of their networks and input."""
+        modules, versions = code_of(*map(network_class, self.networks))
+        return job(applying, inputs=inputs, modules=[*modules, input_module(self.input)], versions=versions)
+
+    @property
+    def own_network(self) -> str | None:
+        """The user's network, if the config names one."""
+        return next(filter(is_plugin, self.networks), None)
+
+    def hides_labels(self, cut: str) -> bool:
+        """Whether methods adapt to this cut."""
+        return any(task.train.get("target") == cut for task in self.design.tasks)
+
+    def table(self, cut: str) -> Path:
+        """The file of a cut that jobs read. An input that needs no bearing is computed from the segments."""
+        return self.work / ("features" if INPUTS[self.input] else "segments") / f"{slug(cut)}.parquet"
 
     def further_code(self) -> dict[str, str]:
         """Hashes of the stages that this study alone has, for its provenance."""
@@ -63,9 +78,6 @@ class Study(ABC):
 
     def segments_path(self, cut: str) -> Path:
         return self.work / "segments" / f"{slug(cut)}.parquet"
-
-    def features_path(self, cut: str) -> Path:
-        return self.work / "features" / f"{slug(cut)}.parquet"
 
     def models(self, method: str, seed: int | str, block: str) -> Path:
         return self.work / "models" / method / f"seed_{seed}" / block
@@ -130,6 +142,14 @@ class Study(ABC):
     def request_for(self, plot: Path) -> Path:
         """The file that says that `plot` was asked for by name."""
         return self.work / "asked_for" / plot.parent.name / plot.stem
+
+
+def code_of(*classes: str) -> tuple[list[str], list[str]]:
+    """The modules of those that are ours, and the hashes of the others."""
+    ours = [each for each in classes if each.startswith("bearingtwin.")]
+    return [each.partition(":")[0] for each in ours], [
+        source_hash(each) for each in classes if each not in ours
+    ]
 
 
 def named(kind: str, name: str, known: Mapping[str, T]) -> T:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from bearingtwin.studies.design import Task
 from bearingtwin.studies.sim_to_real.design import SimToRealDesign, design
-from bearingtwin.training.registry import network_module
 from bearingtwin.workflow import library
 from bearingtwin.workflow.config import Config
 from bearingtwin.workflow.jobs import Call, Job, call, job
@@ -16,7 +15,7 @@ from bearingtwin.workflow.studies.base import Study
 class SimToRealStudy(Study):
     name = "sim_to_real"
     design: SimToRealDesign
-    methods = ("lenet",)
+    methods = networks = ("lenet",)
     keeps_levels = True
 
     def __init__(self, scale: str, config: Config, rigs: Rigs) -> None:
@@ -24,40 +23,30 @@ class SimToRealStudy(Study):
         self.section = config.scales[scale].sim_to_real
         self.design = design(self.section, rigs.recordings)
         self.seeds, self.sections = self.section.seeds, {self.name: self.section}
-
-    def table(self, cut: str) -> Path:
-        return self.features_path(cut)
-
-    def features(self, cut: str) -> Job:
-        segments, recordings = self.segments_path(cut), self.design.cuts[cut].recordings
-        return job(
-            call(library.write_features, self.table(cut), segments, recordings, self.section.spectrum),
-            inputs=[segments],
-        )
+        self.input = f"{self.section.spectrum}_features"
 
     def training(self, folder: Path, tasks: Sequence[Task], method: str, seed: int) -> Job:
-        section = self.section
-        tables = {task.name: {role: self.table(cut) for role, cut in task.train.items()} for task in tasks}
-        mixes = {task.name: self.design.mixes[task.name] for task in tasks}
-        classes, device = tuple(section.samples_per_class), self.settings.device
-        samples = {name: mix.samples for name, mix in mixes.items()}
-        variation = {name: mix.variation for name, mix in mixes.items()}
+        section, classes = self.section, tuple(self.section.samples_per_class)
+        mixes = {
+            task.name: (
+                {role: self.table(cut) for role, cut in task.train.items()},
+                self.design.mixes[task.name],
+            )
+            for task in tasks
+        }
         return job(
             call(
                 library.train_sim_to_real,
                 folder,
-                tables,
-                samples,
-                variation,
-                method,
+                mixes,
                 seed,
                 classes,
+                self.input,
                 section.training,
                 section.lenet,
-                device,
+                self.settings.device,
             ),
-            inputs=(path for each in tables.values() for path in each.values()),
-            modules=[network_module("lenet")],
+            inputs=(path for tables, _ in mixes.values() for path in tables.values()),
         )
 
     def tables(self, folder: Path) -> Call:

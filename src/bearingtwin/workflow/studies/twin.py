@@ -6,6 +6,7 @@ from pathlib import Path
 from bearingtwin.simulation.library import source_digest
 from bearingtwin.studies.design import Task
 from bearingtwin.studies.twin.design import TwinDesign, design
+from bearingtwin.studies.twin.settings import TwinTables
 from bearingtwin.workflow import library
 from bearingtwin.workflow.config import Config
 from bearingtwin.workflow.jobs import Call, Job, call, job
@@ -24,6 +25,8 @@ def compiled_path(structure: str) -> Path:
 class TwinStudy(Study):
     name = "twin"
     design: TwinDesign
+    input = "evidence"
+    networks = ("evidence", "flat")
 
     def __init__(self, scale: str, config: Config, rigs: Rigs) -> None:
         super().__init__(scale, config, rigs)
@@ -32,17 +35,6 @@ class TwinStudy(Study):
         self.methods, self.seeds = self.section.methods, cross_rig.seeds
         self.sections = {self.name: self.section, "cross_rig": cross_rig}
         self._twins = {twin.name: twin for twins in self.design.twins.values() for twin in twins}
-        self._adapted_to = {task.train["target"] for task in self.design.tasks}
-
-    def table(self, cut: str) -> Path:
-        return self.features_path(cut)
-
-    def features(self, cut: str) -> Job:
-        segments, recordings = self.segments_path(cut), self.design.cuts[cut].recordings
-        labelled = cut not in self._adapted_to
-        return job(
-            call(library.write_evidence, self.table(cut), segments, recordings, labelled), inputs=[segments]
-        )
 
     def twin_windows(self, twin: str) -> Job:
         return job(
@@ -58,14 +50,19 @@ class TwinStudy(Study):
 
     def training(self, folder: Path, tasks: Sequence[Task], method: str, seed: int) -> Job:
         """The networks are so small that they always train on the processor."""
-        tables = {task.name: {role: self.table(task.train[role]) for role in ROLES[method]} for task in tasks}
-        twins = {name: [self._twin_table(each.name) for each in self.design.twins[name]] for name in tables}
-        classes = {name: self.design.classes[name] for name in tables}
+        tables = {
+            task.name: TwinTables(
+                self.design.classes[task.name],
+                tuple(self._twin_table(each.name) for each in self.design.twins[task.name]),
+                **{role: self.table(task.train[role]) for role in ROLES[method]},
+            )
+            for task in tasks
+        }
         training = None if method == "envelope_rule" else self.section.training
         adaptation = self.section.adaptation if method == "twin" else None
         return job(
-            call(library.train_twin, folder, tables, twins, classes, method, seed, training, adaptation),
-            inputs=(path for name in tables for path in (*tables[name].values(), *twins[name])),
+            call(library.train_twin, folder, tables, method, seed, training, adaptation),
+            inputs=(path for each in tables.values() for path in each.paths),
         )
 
     def tables(self, folder: Path) -> Call:

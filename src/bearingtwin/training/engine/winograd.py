@@ -14,18 +14,16 @@ _POINTS = (0, 1, -1, 2, -2, 0.5)
 
 
 def convolve(images: Tensor, kernels: Tensor, side: int, kernel: int) -> Tensor:
-    """An unpadded convolution, from (lanes, side², rows, in) to (lanes, positions, rows, out).
+    """An unpadded convolution, from (side², rows, in) to (positions, rows, out).
 
-    `kernels` is (lanes, kernel², in, out).
+    `kernels` is (kernel², in, out).
     """
     to_images, to_kernels, back = _transforms(side, kernel, images.device, images.dtype)
     return _apply(back, _apply(to_images, images) @ _apply(to_kernels, kernels))
 
 
 def _apply(transform: Tensor, values: Tensor) -> Tensor:
-    return torch.bmm(transform.expand(len(values), -1, -1), values.flatten(2)).view(
-        len(values), -1, *values.shape[2:]
-    )
+    return (transform @ values.flatten(1)).view(-1, *values.shape[1:])
 
 
 @cache

@@ -1,0 +1,46 @@
+"""A table of windows as training sees it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from bearingtwin.segments.settings import Windowing
+from bearingtwin.tables.parquet import footer_of
+from bearingtwin.tables.windows import read_trace
+from bearingtwin.training.engine.loop import Labelled
+from bearingtwin.training.inputs.computing import compute, read_rows, stacked
+from bearingtwin.training.registry import INPUTS
+
+Kind = Literal["real", "simulated", "mixed"]
+
+
+class Domain:
+    """The inputs of a segments or features table, read when they are first needed."""
+
+    def __init__(self, path: Path, input_name: str, classes: Sequence[str]) -> None:
+        self._path, self._input, self._classes = path, input_name, classes
+        self.trace = read_trace(path)
+        self.windowing = Windowing.checked(footer_of(path)["windowing"])
+
+    @cached_property
+    def inputs(self) -> Tensor:
+        rows = read_rows(self._path)
+        if not INPUTS[self._input]:
+            rows = stacked(compute(self._input, rows, self.windowing.sample_rate_hz))
+        return torch.from_numpy(rows)
+
+    @cached_property
+    def labelled(self) -> Labelled:
+        """The rows that have one of the classes."""
+        indices = {label: index for index, label in enumerate(self._classes)}
+        labels = torch.tensor([indices.get(label, -1) for label in self.trace["label"].to_pylist()])
+        return Labelled(self.inputs[labels >= 0], labels[labels >= 0])
+
+
+def kind_of(domains: Iterable[Domain]) -> Kind:
+    flags = {flag for domain in domains for flag in domain.trace["simulated"].unique().to_pylist()}
+    return "mixed" if len(flags) > 1 else "simulated" if True in flags else "real"

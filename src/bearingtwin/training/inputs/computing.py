@@ -1,0 +1,104 @@
+"""Computes any input by its name, and stores and reads those that need the bearing."""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from bearingtwin.bearings import Bearing
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import Recording
+from bearingtwin.signals.spectra import Floats
+from bearingtwin.tables.parquet import matrix
+from bearingtwin.tables.windows import (
+    FEATURES,
+    SEGMENTS,
+    TRACE,
+    format_of,
+    read_speeds,
+    read_trace,
+    read_windows,
+)
+from bearingtwin.training.registry import input_module
+
+Inputs = NDArray[np.float32]  # (windows, channels, length)
+Columns = Mapping[str, Floats]
+SPEED_STEP = 0.002  # windows whose speeds differ by less than this share are computed together
+
+
+def compute(
+    name: str,
+    windows: Floats,
+    sample_rate_hz: float,
+    rpm: float | None = None,
+    bearing: Bearing | None = None,
+) -> Columns:
+    columns: Columns = import_module(input_module(name)).compute(windows, sample_rate_hz, rpm, bearing)
+    return columns
+
+
+def compute_each(
+    name: str, windows: Floats, sample_rate_hz: float, speeds: Floats, bearings: Sequence[Bearing]
+) -> Columns:
+    """For windows that each have a speed and a bearing of their own."""
+    groups: dict[tuple[Bearing, int], list[int]] = {}
+    for row, key in enumerate(zip(bearings, np.rint(np.log(speeds) / SPEED_STEP).tolist(), strict=True)):
+        groups.setdefault(key, []).append(row)
+    columns: dict[str, Floats] = {}
+    for (bearing, _), rows in groups.items():
+        rpm = float(np.median(speeds[rows]))
+        for column, values in compute(name, windows[rows], sample_rate_hz, rpm, bearing).items():
+            if column not in columns:
+                columns[column] = np.empty((len(windows), *values.shape[1:]), np.float32)
+            columns[column][rows] = values
+    return columns
+
+
+def stacked(columns: Columns) -> Inputs:
+    values = np.stack(list(columns.values()), axis=1, dtype=np.float32)
+    return values[:, None] if values.ndim == 2 else values
+
+
+def only_channel(windows: Floats) -> Floats:
+    if windows.shape[1] > 1:
+        raise BearingtwinError(
+            f"this study reads one channel a recording, not {windows.shape[1]}. "
+            "Give each channel a row of its own in the sheet"
+        )
+    return windows[:, 0]
+
+
+def write_inputs(
+    path: Path, segments: Path, recordings: Sequence[Recording], name: str, labelled: bool
+) -> None:
+    """From a segments table to a features table. Unless `labelled`, it gets no labels."""
+    windowing, trace = SEGMENTS.details(segments)["windowing"], read_trace(segments)
+    geometries = {recording.id: recording.geometry() for recording in recordings}
+    bearings = [geometries[each] for each in trace["recording"].to_pylist()]
+    columns = compute_each(
+        name, read_windows(segments), windowing["sample_rate_hz"], read_speeds(segments), bearings
+    )
+    origins = {column: trace[column] for column in trace.column_names}
+    if not labelled:
+        origins["label"] = pa.nulls(len(trace), pa.string())
+    FEATURES.write(path, {**origins, **columns}, windowing=windowing, input=name)
+
+
+def read_rows(path: Path) -> Inputs:
+    """What `Model.probabilities` takes of either table: the windows of segments, or the stored features."""
+    if format_of(path) is SEGMENTS:
+        return read_windows(path)
+    table = FEATURES.read(path).drop_columns(list(TRACE))
+    return stacked(
+        {
+            name: matrix(column) if pa.types.is_nested(column.type) else _numbers(column)
+            for name, column in zip(table.column_names, table.columns, strict=True)
+        }
+    )
+
+
+def _numbers(column: pa.ChunkedArray) -> Floats:
+    return np.asarray(np.from_dlpack(column.combine_chunks()), np.float32)

@@ -1,0 +1,14 @@
+"""The 157 features of Ruan et al., with amplitudes from the envelope spectrum."""
+
+from bearingtwin.bearings import Bearing
+from bearingtwin.features.extraction import NAMES, Spectrum, extract
+from bearingtwin.signals.spectra import Floats
+from bearingtwin.training.inputs.computing import only_channel
+
+
+def compute(
+    windows: Floats, sample_rate_hz: float, rpm: float, bearing: Bearing, spectrum: Spectrum = "envelope"
+) -> dict[str, Floats]:
+    return dict(
+        zip(NAMES, extract(only_channel(windows), sample_rate_hz, rpm, bearing, spectrum).T, strict=True)
+    )

@@ -1,0 +1,8 @@
+"""The amplitude spectrum, from 0 Hz to just below half the sample rate, standardised as the waveform is."""
+
+from bearingtwin.signals.spectra import Floats, amplitude_spectrum
+from bearingtwin.training.inputs.time import by_channel, standardised
+
+
+def compute(windows: Floats, *_: object) -> dict[str, Floats]:
+    return by_channel(standardised(amplitude_spectrum(standardised(windows))[..., : windows.shape[-1] // 2]))

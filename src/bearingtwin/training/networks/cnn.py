@@ -1,0 +1,20 @@
+"""A plain 1-D CNN. It keeps track of where along its input a pattern lies, so it also suits spectra."""
+
+from torch import nn
+
+
+class CNN(nn.Sequential):
+    """Each block is a convolution, batch normalisation, max pooling by four and a ReLU.
+
+    The first block has `filters` filters, and each further one twice as many as the last. The features are
+    the last block's means over `places` equal stretches.
+    """
+
+    def __init__(self, channels: int = 1, filters: int = 16, blocks: int = 3, places: int = 4) -> None:
+        super().__init__()
+        for block in range(blocks):
+            taps, width = 5 if block else 15, filters * 2**block
+            self.append(nn.Conv1d(channels, width, taps, padding=taps // 2, bias=False))
+            self.extend([nn.BatchNorm1d(width), nn.MaxPool1d(4, ceil_mode=True), nn.ReLU()])
+            channels = width
+        self.extend([nn.AdaptiveAvgPool1d(places), nn.Flatten()])
