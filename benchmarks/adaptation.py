@@ -24,8 +24,9 @@ from racing import (
 from torch import nn
 
 from bearingtwin.studies.cross_rig.design import design
+from bearingtwin.studies.cross_rig.settings import TaskTables
 from bearingtwin.studies.cross_rig.training import train_cross_rig as train
-from bearingtwin.tables.windows import read_inputs
+from bearingtwin.tables.windows import read_windows
 
 CLASSES, TRAINING = SETTINGS.cross_rig.classes, SETTINGS.cross_rig.training
 ADAPTATION = SETTINGS.cross_rig.adaptation.model_copy(update={"warm_up_steps": 0})  # skada has no warm-up
@@ -34,13 +35,14 @@ FLOP_A_WINDOW = 2 * (2 * 1024 * 16 * 16 + 3 * (80 * 64 + 64 * 3))
 
 
 def ours(folder, tasks, tests, device, seed):
-    train(folder, tasks, "ddc", seed, CLASSES, TRAINING, ADAPTATION, device)
+    tables = {task: TaskTables(**roles) for task, roles in tasks.items()}
+    train(folder, tables, "ddc", ADAPTATION.model_dump(mode="json"), seed, CLASSES, TRAINING, device)
     return our_predictions(folder, tasks, tests)
 
 
 def ordinary(loop, tasks, tests, device, seed):
     def standardised(path):
-        windows = torch.tensor(read_inputs(path), device=device)
+        windows = torch.tensor(read_windows(path)[:, 0], device=device)
         return (windows - windows.mean(1, keepdim=True)) / windows.std(1, keepdim=True)
 
     networks = []
@@ -102,7 +104,7 @@ def skada(network, source, labels, target):
 
 def main(folder, device):
     study = design(SETTINGS.cross_rig, RIGS)
-    chosen = study.tasks if device == "cuda" else study.tasks[1::5]  # a GPU has more lanes to fill
+    chosen = study.tasks if device == "cuda" else study.tasks[:18]  # as many as train side by side
     tasks = {
         task.name: {role: cut(study, name, folder) for role, name in task.train.items()} for task in chosen
     }
@@ -113,7 +115,7 @@ def main(folder, device):
     }
     if find_spec("skada"):
         contenders["skada"] = partial(ordinary, skada, tasks, tests, device)
-    runs_a_second = race(contenders, [labels_of(test, CLASSES) for test in tests], 18 // len(tasks) or 1)
+    runs_a_second = race(contenders, [labels_of(test, CLASSES) for test in tests], seeds=1)
     print_share_of_peak(runs_a_second * FLOP_A_WINDOW * 2 * SIZE * TRAINING.steps)
 
 

@@ -10,14 +10,14 @@ from racing import RIGS, SETTINGS, cut, plain
 
 from bearingtwin.features.extraction import extract
 from bearingtwin.studies.sim_to_real.design import design
-from bearingtwin.tables.windows import read_inputs
+from bearingtwin.tables.windows import read_windows
 
 
 def main(folder):
     study = design(SETTINGS.sim_to_real, RIGS)
     name = study.tasks[0].test
     arguments = (12000, 1797, study.cuts[name].recordings[0].bearing, "envelope")
-    pool = read_inputs(cut(study, name, folder))
+    pool = read_windows(cut(study, name, folder))[:, 0]
     loop = min(repeat(lambda: [plain.features(window, *arguments) for window in pool], number=1)) / len(pool)
     print(f"scipy loop: {1e6 * loop:.0f} µs a window")
     for windows in (pool[:100], pool, np.tile(pool, (10, 1))):

@@ -21,19 +21,19 @@ from racing import (
 )
 from torch import nn
 
-from bearingtwin.features.table import write_features
 from bearingtwin.studies.sim_to_real.design import design
+from bearingtwin.studies.sim_to_real.settings import Mix
 from bearingtwin.studies.sim_to_real.training import train_sim_to_real as train
-from bearingtwin.tables.windows import read_inputs
+from bearingtwin.training.inputs.computing import read_rows, write_inputs
 
-STUDY, SAMPLES = SETTINGS.sim_to_real, 150
+STUDY, SAMPLES, INPUT = SETTINGS.sim_to_real, 150, "envelope_features"
 CLASSES, TRAINING = list(STUDY.samples_per_class), STUDY.training
 FLOP_A_SAMPLE = 2 * (2 * 81 * 25 * 128 + 3 * (4 * 1152 * 256 + 256 * 512 + 512 * 4))
 
 
 def ours(folder, tasks, tests, device, seed):
-    samples, variation = {task: {"real": SAMPLES} for task in tasks}, dict.fromkeys(tasks)
-    train(folder, tasks, samples, variation, "lenet", seed, CLASSES, TRAINING, STUDY.lenet, device)
+    mixes = {task: (tables, Mix({"real": SAMPLES}, None)) for task, tables in tasks.items()}
+    train(folder, mixes, seed, CLASSES, INPUT, TRAINING, STUDY.lenet, device)
     return our_predictions(folder, tasks, tests)
 
 
@@ -41,7 +41,9 @@ def eager(tuned, tasks, tests, device, seed):
     """`tuned` adds the two usual switches: channels last in memory, and fused Adam."""
     predictors = []
     for tables, test in zip(tasks.values(), tests, strict=True):
-        inputs, unseen = (torch.tensor(read_inputs(path), device=device) for path in (tables["real"], test))
+        inputs, unseen = (
+            torch.tensor(read_rows(path)[:, 0], device=device) for path in (tables["real"], test)
+        )
         labels, subset = labels_of(tables["real"], CLASSES).to(device), torch.randperm(len(inputs))[:SAMPLES]
         mean, sd = inputs[subset].mean(0), inputs[subset].std(0)
         inputs, network = (inputs - mean) / sd, plain.LeNet(len(CLASSES), STUDY.lenet).to(device)
@@ -62,7 +64,7 @@ def main(folder, device):
 
     def features(name):
         path = folder / f"features_{name}.parquet"
-        write_features(path, cut(study, name, folder), study.cuts[name].recordings, STUDY.spectrum)
+        write_inputs(path, cut(study, name, folder), study.cuts[name].recordings, INPUT, labelled=True)
         return path
 
     chosen = [task for task in study.tasks if set(task.train) == {"real"}]

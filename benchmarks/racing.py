@@ -19,7 +19,8 @@ from bearingtwin.datasets.ingest import ingest
 from bearingtwin.evaluation.intervals import mean_interval
 from bearingtwin.files import WORKFLOW
 from bearingtwin.segments.cutting import write_segments
-from bearingtwin.tables.windows import read_inputs, read_trace
+from bearingtwin.tables.windows import read_trace
+from bearingtwin.training.inputs.computing import read_rows
 from bearingtwin.training.model import Model
 from bearingtwin.training.records import model_path
 from bearingtwin.workflow.config import load_config
@@ -54,14 +55,15 @@ def labels_of(path, classes):
 
 def our_predictions(folder, tasks, tests):
     for task, test in zip(tasks, tests, strict=True):
-        yield Model.load(model_path(folder, task)).probabilities(read_inputs(test)).argmax(1)
+        yield Model.load(model_path(folder, task)).probabilities(read_rows(test)).argmax(1)
 
 
 def race(contenders, truths, seeds):
     """A contender trains on every task for a seed, and returns a generator of the predictions.
 
     Each has a process of its own, so that none gains from how another sets torch up. They take turns, so that
-    they meet the same load on the machine. A first, untimed turn pays for imports.
+    they meet the same load on the machine. A first, untimed turn pays for imports. Times are those of the
+    processor, or of the clock where a GPU takes part.
     """
     seconds, accuracies = defaultdict(float), defaultdict(list)
     with ExitStack() as stack:
@@ -92,11 +94,11 @@ def _turn(contender, seed):
     torch.set_num_threads(1)
     torch.backends.cudnn.allow_tf32 = False
     torch.manual_seed(seed)
-    started = time.perf_counter()
+    wall, processor = time.perf_counter(), time.process_time()
     predictions = contender(seed)
     if torch.cuda.is_initialized():
         torch.cuda.synchronize()
-    seconds = time.perf_counter() - started
+    seconds = time.perf_counter() - wall if torch.cuda.is_initialized() else time.process_time() - processor
     with torch.no_grad():
         return seconds, list(predictions)
 

@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import toy
-from scipy.io import savemat
+from hatchling.builders.wheel import WheelBuilder
+from scipy.io import savemat, wavfile
 
 ROOT = Path(__file__).resolve().parents[1]
 PRODUCT = ("Snakefile", "config.yaml", "envs", "modelica", "profiles", "rules", "scripts", "src")
@@ -114,3 +116,57 @@ class Project:
         """The bytes of the weights and predictions."""
         predictions = self.root / folder / RESULTS / "predictions.parquet"
         return self.models(f"{folder}/{RESULTS}") | {predictions.name: predictions.read_bytes()}
+
+
+OWN_CODE = """\
+recordings: sheet.csv
+cross_rig:
+  tasks: [{source: {rig: lab}, target: {rig: plant}}]
+  source_windows_per_class: 20
+  target_windows_per_class: 20
+  methods: [source_only, mine.py:DANN]
+  method_settings: {DANN: {trade_off: 5e-1}}
+  training:
+    {network: mine.py:CNN, network_settings: {width: 8}, steps: 60, batch_size: 16, learning_rate: 5e-3}
+  seeds: 1
+plots: {dpi: 50}
+"""
+
+
+class Installed:
+    """The wheel, unpacked as pip would, and an empty folder to work in."""
+
+    def __init__(self, root):
+        (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(root), versions=["standard"])
+        self.site, self.folder = root / "site", root / "empty"
+        with zipfile.ZipFile(wheel) as archive:
+            archive.extractall(self.site)
+        self.folder.mkdir()
+        self._files = set(self.site.rglob("*"))
+
+    @classmethod
+    def with_own_code(cls, root):
+        """Two rigs, the manual's mine.py, and a config that names both."""
+        user, rows = cls(root), ["file,rig,label,rpm"]
+        for seed, (rig, label) in enumerate(
+            (rig, label) for rig in ("lab", "plant") for label in toy.CLASSES
+        ):
+            wavfile.write(user.folder / f"{seed}.wav", 12_000, toy.vibration(label, seed=seed))
+            rows.append(f"{seed}.wav,{rig},{label},1500")
+        (user.folder / "sheet.csv").write_text("\n".join(rows))
+        (user.folder / "config.yaml").write_text(OWN_CODE)
+        shutil.copy(ROOT / "docs" / "examples" / "mine.py", user.folder)
+        return user
+
+    def python(self, *arguments, status=0):
+        environment = os.environ | {"PYTHONPATH": str(self.site), "PYTHONDONTWRITEBYTECODE": "1"}
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        done = subprocess.run([sys.executable, *arguments], cwd=self.folder, env=environment, **options)
+        assert done.returncode == status, done.stdout
+        return done.stdout
+
+    def run(self, *arguments, status=0):
+        return self.python("-m", "bearingtwin", *arguments, status=status)
+
+    def installation_is_unchanged(self):
+        return set(self.site.rglob("*")) == self._files

@@ -4,34 +4,22 @@ import os
 import shutil
 import subprocess
 import sys
-import zipfile
 
-from hatchling.builders.wheel import WheelBuilder
-from projects import ROOT
+from projects import ROOT, Installed
 
 
 def test_the_wheel_runs_in_an_empty_folder_and_never_writes_into_itself(tmp_path):
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
-    site, empty = tmp_path / "site", tmp_path / "empty"
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(site)
-    empty.mkdir()
-    before = set(site.rglob("*"))
-
-    def python(*arguments):
-        environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
-        return subprocess.check_output([sys.executable, *arguments], cwd=empty, env=environment, text=True)
-
-    assert str(site) in python("-c", "from bearingtwin.files import WORKFLOW; print(WORKFLOW)")
-    python("-m", "bearingtwin", "run", "results/validation/simulated.png")
-    assert (empty / "results/validation/simulated.png").is_file()
-    assert "report_page" in python("-m", "bearingtwin", "run", "paper", "--dry-run", "--quiet", "rules")
-    python("-m", "bearingtwin", "init", "mine")
-    assert set(site.rglob("*")) == before
+    user = Installed(tmp_path)
+    assert str(user.site) in user.python("-c", "from bearingtwin.files import WORKFLOW; print(WORKFLOW)")
+    user.run("run", "results/validation/simulated.png")
+    assert (user.folder / "results/validation/simulated.png").is_file()
+    assert "report_page" in user.run("run", "paper", "--dry-run", "--quiet", "rules")
+    user.run("init", "mine")
+    assert user.installation_is_unchanged()
     tracked = {
         path.relative_to(ROOT / "src") for path in (ROOT / "src").rglob("*.*") if path.suffix != ".pyc"
     }
-    assert [path for path in tracked if not (site / path).exists()] == []
+    assert [path for path in tracked if not (user.site / path).exists()] == []
 
 
 def test_help_imports_nothing_heavy():

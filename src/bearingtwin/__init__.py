@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from bearingtwin.data.readers import read_signal
     from bearingtwin.errors import BearingtwinError
     from bearingtwin.evaluation.prediction import predict
+    from bearingtwin.notebook.scores import Scores
+    from bearingtwin.notebook.training import train
+    from bearingtwin.notebook.windows import Windows, load_windows
     from bearingtwin.simulation.parameters import Simulation
     from bearingtwin.simulation.run import simulate
     from bearingtwin.training.classifier import Classifier, Layers
@@ -42,10 +45,14 @@ __all__ = [
     "Method",
     "Model",
     "Recorded",
+    "Scores",
     "Simulation",
+    "Windows",
     "diagnose",
+    "load_windows",
     "predict",
     "read_signal",
     "reverse_gradient",
     "simulate",
+    "train",
 ]

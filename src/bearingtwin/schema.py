@@ -27,7 +27,9 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            faults = [_describe(fault) for fault in error.errors()[:5]]
+            # A list whose only entry is at fault is also reported as empty.
+            found = [each for each in error.errors() if each["type"] != "too_short"] or error.errors()
+            faults = [_describe(fault) for fault in found[:5]]
             lines = [f"{origin}: {fault}" if origin else fault for fault in faults]
             raise BearingtwinError("\n".join(lines)) from None
 

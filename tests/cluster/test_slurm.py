@@ -5,7 +5,7 @@ import subprocess
 import time
 
 import pytest
-from projects import ROOT, SCORES, Project
+from projects import RESULTS, ROOT, SCORES, Installed, Project
 
 from bearingtwin.workflow.lock import cluster_jobs
 
@@ -43,3 +43,18 @@ def test_a_killed_cluster_run_resumes_and_equals_a_local_one(tmp_path):
     assert 3 <= submissions() - before <= 5
     project.run(*SCORES, folder="local")
     assert project.results("cluster") == project.results("local")
+
+
+def test_a_users_own_code_trains_on_the_cluster_as_it_does_locally(tmp_path):
+    def models(user):
+        return {
+            path.name: path.read_bytes()
+            for path in user.folder.glob(f"{RESULTS}/models/DANN/*/*/*.safetensors")
+        }
+
+    before = submissions()
+    local, cluster = (Installed.with_own_code(tmp_path / name) for name in ("local", "cluster"))
+    local.run("run", *SCORES)
+    cluster.run("run", *SCORES, *ON_SLURM)
+    assert submissions() > before
+    assert models(cluster) == models(local) != {}

@@ -126,7 +126,7 @@ def test_probabilities_take_any_real_numbers_and_name_what_they_cannot_take(stud
 
 def test_the_orders_input_carries_over_to_another_speed_and_resonance_with_no_adaptation(tmp_path):
     paths = {}
-    for side, options in {"train": {"rpm": 1800}, "test": {"rpm": 1100, "ring_hz": 1800}}.items():
+    for side, options in {"train": {"rpm": 1500}, "test": {"rpm": 1200, "ring_hz": 1800}}.items():
         recordings, signals = toy.rig(tmp_path, side, **options)
         windows = toy.segments(
             tmp_path / "windows", recordings, signals, side, dict.fromkeys(toy.CLASSES, 20)

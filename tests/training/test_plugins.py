@@ -94,7 +94,7 @@ def test_a_config_names_files_from_its_own_folder_and_runs_none(monkeypatch, tmp
     [
         ({"methods": ["mime.py:Mine"]}, "there is no file mime.py"),
         ({"methods": ["mine.py:Mime"]}, "unknown class 'Mime'.*Mine"),
-        ({"methods": ["mine:Mine"]}, "no module mine is installed; a file is named as mine.py:Mine"),
+        ({"methods": ["lost:Mine"]}, "no module lost is installed; a file is named as lost.py:Mine"),
         ({"methods": ["mine.py"]}, "your own is named as FILE.py:Class"),
         ({"methods": ["mine.py:Mine", "./mine.py:Mine"]}, "two are called Mine"),
         ({"methods": ["broken.py:Mine"]}, "broken.py, line 2"),

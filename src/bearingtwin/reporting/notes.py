@@ -58,7 +58,7 @@ def _verdicts(folder: Path, tables: Path) -> list[str]:
 
 def _data_check(folder: Path, tables: Path) -> list[str]:
     path = folder / "data_check.parquet"
-    if not (checked := DATA_CHECK.details(path)["recordings"]):
+    if not path.exists() or not (checked := DATA_CHECK.details(path)["recordings"]):
         return []
     findings = DATA_CHECK.read(path).to_pandas()
     write_csv(tables / "data_check.csv", findings)

@@ -22,9 +22,24 @@ def use_device(name: Device) -> torch.device:
     if name == "cpu" or not torch.cuda.is_available():
         return CPU
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-    torch.use_deterministic_algorithms(True)
+    # A user's network may have a layer with no deterministic kernel, which must not stop it from training.
+    torch.use_deterministic_algorithms(True, warn_only=True)
     torch.backends.cudnn.allow_tf32 = False
     return torch.device("cuda")
+
+
+@contextmanager
+def restored_settings() -> Iterator[None]:
+    """Undo `use_device` afterwards, for the rest of a user's own program."""
+    threads, tf32 = torch.get_num_threads(), torch.backends.cudnn.allow_tf32
+    deterministic = torch.are_deterministic_algorithms_enabled()
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+        torch.backends.cudnn.allow_tf32 = tf32
+        if torch.are_deterministic_algorithms_enabled() != deterministic:
+            torch.use_deterministic_algorithms(deterministic)
 
 
 def _keep_freed_memory() -> None:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+import pyarrow as pa
 import torch
 from torch import Tensor
 
@@ -34,13 +35,16 @@ class Domain:
         return torch.from_numpy(rows)
 
     @cached_property
-    def labelled(self) -> Labelled:
-        """The rows that have one of the classes."""
+    def labels(self) -> Tensor:
+        """Indices of the classes, and -1 for a row that has none of them."""
         indices = {label: index for index, label in enumerate(self._classes)}
-        labels = torch.tensor([indices.get(label, -1) for label in self.trace["label"].to_pylist()])
-        return Labelled(self.inputs[labels >= 0], labels[labels >= 0])
+        return torch.tensor([indices.get(label, -1) for label in self.trace["label"].to_pylist()])
+
+    @cached_property
+    def labelled(self) -> Labelled:
+        return Labelled(self.inputs[self.labels >= 0], self.labels[self.labels >= 0])
 
 
-def kind_of(domains: Iterable[Domain]) -> Kind:
-    flags = {flag for domain in domains for flag in domain.trace["simulated"].unique().to_pylist()}
+def kind_of(traces: Iterable[pa.Table]) -> Kind:
+    flags = {flag for trace in traces for flag in trace["simulated"].unique().to_pylist()}
     return "mixed" if len(flags) > 1 else "simulated" if True in flags else "real"

@@ -5,6 +5,7 @@ from pathlib import Path
 from bearingtwin.data.formats.registry import format_of
 from bearingtwin.data.hashes import MEMORY, remembered_sha256
 from bearingtwin.data.ingest import OwnFile
+from bearingtwin.data.sheet import Row
 from bearingtwin.datasets.download import content_hash
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.seeding import digest
@@ -27,8 +28,14 @@ def ingest_own(plan: Plan, rig: str, name: str) -> Job:
         format_of(row.path)  # a missing or oversized file is refused before it is hashed
     except BearingtwinError as error:
         raise BearingtwinError(f"{row.origin}: {error}") from None
-    own = OwnFile(row.file, row.path, row.channel, row.sample_rate_hz, row.unit, row.speed)
-    return job(call(library.ingest_own, output, own, MEMORY), versions=[remembered_sha256(row.path, MEMORY)])
+    return job(
+        call(library.ingest_own, output, own_file(row), MEMORY),
+        versions=[remembered_sha256(row.path, MEMORY)],
+    )
+
+
+def own_file(row: Row) -> OwnFile:
+    return OwnFile(row.file, row.path, row.channel, row.sample_rate_hz, row.unit, row.speed)
 
 
 def noise(plan: Plan, name: str) -> Job:

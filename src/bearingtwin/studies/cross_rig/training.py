@@ -1,21 +1,86 @@
 """Trains on a labelled source while adapting to an unlabelled target."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.segments.settings import Windowing
 from bearingtwin.studies.cross_rig.settings import TaskTables
 from bearingtwin.training.device import use_device
-from bearingtwin.training.domains import Domain, kind_of
-from bearingtwin.training.engine.loop import Run, fit
+from bearingtwin.training.domains import Domain, Kind, kind_of
+from bearingtwin.training.engine.loop import Fitted, Labelled, Run, fit
 from bearingtwin.training.method import Method
 from bearingtwin.training.model import Model, Origin, new_classifier
 from bearingtwin.training.plugins import built, load_class, short_name
 from bearingtwin.training.records import save_runs
 from bearingtwin.training.registry import method_class, network_class
 from bearingtwin.training.settings import Device, Keywords, WindowTraining
+
+
+class TaskData(NamedTuple):
+    name: str
+    source: Labelled
+    target: Tensor | None
+    windowing: Windowing
+    kind: Kind
+    has_every_class: bool  # the target, by its labels or by the user's word
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What the runs of one job have in common."""
+
+    method_name: str
+    method: type[Method]
+    method_settings: Keywords
+    network: type[nn.Module]
+    training: WindowTraining
+    classes: tuple[str, ...]
+    seed: int
+
+    def train(self, tasks: Sequence[TaskData], device: torch.device) -> Iterator[tuple[Model, Fitted]]:
+        """The method is not part of any seed, so all methods start alike and see the same batches."""
+        for name, source, target, *_ in tasks:
+            if target is not None and target.shape[1:] != source.inputs.shape[1:]:
+                raise BearingtwinError(
+                    f"{name}: the source and the target differ in their number of channels"
+                )
+        runs = [
+            Run(partial(self._build, task.source.inputs), [task.source], task.target, self.seed, task.name)
+            for task in tasks
+        ]
+        for task, fitted in zip(tasks, fit(runs, self.training, device), strict=True):
+            yield Model.of(fitted.method, self._origin(task)), fitted
+
+    def _build(self, inputs: Tensor) -> Method:
+        settings, units = self.training.network_settings, self.training.hidden_units
+        return built(
+            self.method,
+            self.method_settings,
+            new_classifier(self.network, settings, inputs, len(self.classes), units),
+        )
+
+    def _origin(self, task: TaskData) -> Origin:
+        return Origin(
+            task=task.name,
+            method=short_name(self.method_name),
+            seed=self.seed,
+            classes=self.classes,
+            input=self.training.input,
+            network=self.training.network,
+            shape=self.training.network_settings,
+            windowing=task.windowing,
+            trained_on=task.kind,
+            settings=self.training.model_dump(include={"steps", "batch_size", "learning_rate"})
+            | self.method_settings,
+            names_classes=task.target is None or task.has_every_class,
+        )
 
 
 def train_cross_rig(
@@ -28,50 +93,18 @@ def train_cross_rig(
     training: WindowTraining,
     device: Device,
 ) -> None:
-    """Write a model for each task to `folder`.
-
-    The method is not part of any seed, so all methods start alike and see the same batches.
-    """
+    """Write a model for each task to `folder`."""
     where, kind = use_device(device), load_class(method_class(method), Method)
     network = load_class(network_class(training.network), nn.Module)
     domain = cache(lambda path: Domain(path, training.input, classes))
 
-    def build(inputs: Tensor) -> Method:
-        classifier = new_classifier(
-            network, training.network_settings, inputs, len(classes), training.hidden_units
+    def data(name: str, tables: TaskTables) -> TaskData:
+        source, *targets = map(domain, filter(None, (tables.source, kind.uses_target and tables.target)))
+        target, flavour = (
+            targets[0].inputs if targets else None,
+            kind_of(each.trace for each in (source, *targets)),
         )
-        return built(kind, method_settings, classifier)
+        return TaskData(name, source.labelled, target, source.windowing, flavour, tables.has_every_class)
 
-    runs, origins = [], []
-    for task, tables in tasks.items():
-        source, target = (
-            domain(tables.source),
-            domain(tables.target) if tables.target and kind.uses_target else None,
-        )
-        runs.append(
-            Run(
-                partial(build, source.inputs),
-                [source.labelled],
-                target.inputs if target else None,
-                seed,
-                task,
-            )
-        )
-        origins.append(
-            Origin(
-                task=task,
-                method=short_name(method),
-                seed=seed,
-                classes=tuple(classes),
-                input=training.input,
-                network=training.network,
-                shape=training.network_settings,
-                windowing=source.windowing,
-                trained_on=kind_of(filter(None, (source, target))),
-                settings=training.model_dump(include={"steps", "batch_size", "learning_rate"})
-                | method_settings,
-                names_classes=target is None or tables.has_every_class,
-            )
-        )
-    trained = zip(fit(runs, training, where), origins, strict=True)
-    save_runs(folder, ((Model.of(fitted.method, origin), fitted) for fitted, origin in trained), where.type)
+    recipe = Recipe(method, kind, method_settings, network, training, tuple(classes), seed)
+    save_runs(folder, recipe.train([data(*task) for task in tasks.items()], where), where.type)

@@ -52,7 +52,7 @@ def train_sim_to_real(
                 network="lenet",
                 shape=shape.of_network,
                 windowing=next(iter(domains.values())).windowing,
-                trained_on=kind_of(domains.values()),
+                trained_on=kind_of(each.trace for each in domains.values()),
                 settings=training.model_dump() | {"drop_rate": shape.drop_rate, **mix._asdict()},
             )
             yield Model.of(fitted.method, origin), fitted

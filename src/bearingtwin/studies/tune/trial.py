@@ -66,7 +66,7 @@ def run_trial(
         "particle": particle,
         "score": np.mean(errors) + TIE_BREAK * np.mean(losses),
         "validation_error": np.mean(errors),
-        "validation_data": kind_of(data_set["real"] for data_set in domains),
+        "validation_data": kind_of(data_set["real"].trace for data_set in domains),
         **chosen.flat(),
     }
     TRIALS.write(path, pa.Table.from_pylist([row]))

@@ -85,7 +85,7 @@ def train_twin(
             network="evidence" if training else "flat",
             shape=shape,
             windowing=domains[0].windowing,
-            trained_on=kind_of(domains),
+            trained_on=kind_of(each.trace for each in domains),
             settings={name: each.model_dump(mode="json") for name, each in sections.items() if each},
         )
         finished = copy.deepcopy(fitted.method)

@@ -26,6 +26,7 @@ from bearingtwin.training.registry import input_module
 
 Inputs = NDArray[np.float32]  # (windows, channels, length)
 Columns = Mapping[str, Floats]
+SLOWEST_RPM = 1
 SPEED_STEP = 0.002  # windows whose speeds differ by less than this share are computed together
 
 
@@ -76,11 +77,15 @@ def write_inputs(
 ) -> None:
     """From a segments table to a features table. Unless `labelled`, it gets no labels."""
     windowing, trace = SEGMENTS.details(segments)["windowing"], read_trace(segments)
-    geometries = {recording.id: recording.geometry() for recording in recordings}
-    bearings = [geometries[each] for each in trace["recording"].to_pylist()]
-    columns = compute_each(
-        name, read_windows(segments), windowing["sample_rate_hz"], read_speeds(segments), bearings
-    )
+    by_id = {recording.id: recording for recording in recordings}
+    owners = [by_id[each] for each in trace["recording"].to_pylist()]
+    speeds = read_speeds(segments)
+    speeds = np.where(np.isnan(speeds), [each.rpm for each in owners], speeds)  # version 1 stores none
+    for row in np.flatnonzero(speeds < SLOWEST_RPM).tolist():
+        file, start = trace["file"][row], trace["start"][row]
+        raise BearingtwinError(f"{file}: the shaft stands still at sample {start}; cut that part off")
+    bearings = [each.geometry() for each in owners]
+    columns = compute_each(name, read_windows(segments), windowing["sample_rate_hz"], speeds, bearings)
     origins = {column: trace[column] for column in trace.column_names}
     if not labelled:
         origins["label"] = pa.nulls(len(trace), pa.string())

@@ -16,7 +16,7 @@ FAINT = 0.15  # a depth of modulation that noise alone reaches in a short window
 
 
 def compute(windows: Floats, sample_rate_hz: float, rpm: float, bearing: Bearing) -> dict[str, Floats]:
-    """Each value is log(1 + (depth / FAINT)²), where the depth is an amplitude in the envelope's logarithm."""
+    """Each value is log(1 + (depth / FAINT)²), where depth is an amplitude in the log of the envelope."""
     # Differences weaken the shaft's tones against the ringing, and the logarithm weakens single hard knocks.
     power = envelope(standardised(np.diff(windows))) ** 2
     levels = np.log1p(power / (np.median(power, axis=-1, keepdims=True) + 1e-12))

@@ -1,0 +1,1 @@
+"""Windows, training and scores for a notebook or script, with no Snakemake and no work folder."""
