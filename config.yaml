@@ -82,6 +82,7 @@ cross_rig:
     samples: 2048
     sample_rate_hz: 12000 # every recording is resampled to this
     train_share: 0.5 # the first part of each recording trains, and the rest tests
+    split: null # in time, by bearing, or null: by bearing for each class that has two
   source_windows_per_class: 100
   target_windows_per_class: 50 # as many to adapt to, and as many to test on
   methods: [source_only, ddc, ftnn, dtn, iwc, iwcm, ddatn] # or your own, as FILE.py:Class
@@ -111,7 +112,7 @@ sim_to_real:
       simulated: {rig: cwru_twin, fault_size: 0.36 mm}
     - real: {rig: cwru, fault_size: 0.021 in, load: [1, 2, 3]}
       simulated: {rig: cwru_twin, fault_size: 0.53 mm}
-  windows: {samples: 4096, sample_rate_hz: 12000, train_share: 0.5}
+  windows: {samples: 4096, sample_rate_hz: 12000, train_share: 0.5, split: null}
   # The test set, and each pool that training samples are drawn from (Table 4).
   samples_per_class: {healthy: 409, ball: 197, inner: 197, outer: 197}
   spectrum: envelope # the features' amplitudes come from this one: envelope or raw

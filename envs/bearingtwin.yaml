@@ -68,7 +68,6 @@ dependencies:
       - pillow==13.0.0
       - platformdirs==4.16.0
       - pluggy==1.7.0
-      - pooch==1.9.0
       - psutil==7.2.2
       - PuLP==3.3.2
       - py-rattler==0.30.0

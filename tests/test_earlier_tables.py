@@ -7,18 +7,19 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import toy
+from toy import read_inputs
 
 from bearingtwin.data.readers import read_signal
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.features.extraction import extract
-from bearingtwin.features.table import write_features
 from bearingtwin.recordings import Recording
 from bearingtwin.segments.check import stop_on_faults, write_check
 from bearingtwin.segments.settings import Cut
 from bearingtwin.segments.validation import split_in_time
 from bearingtwin.tables.recordings import DATA_CHECK, RECORDINGS, write_recordings
 from bearingtwin.tables.signals import read_samples
-from bearingtwin.tables.windows import SEGMENTS, read_inputs, read_speeds, read_trace, read_windows
+from bearingtwin.tables.windows import SEGMENTS, read_speeds, read_trace, read_windows
+from bearingtwin.training.inputs.computing import write_inputs
 
 SAMPLES = toy.vibration("outer").astype(np.float32)
 RECORDING = Recording("rig", "1", "outer", 1500, toy.BEARING)
@@ -62,7 +63,7 @@ def test_segments(tmp_path):
         [True, False, False],
         [False, False, True],
     ]
-    write_features(tmp_path / "features", path, [RECORDING], "envelope")
+    write_inputs(tmp_path / "features", path, [RECORDING], "envelope_features", labelled=True)
     expected = extract(windows, 12000, 1500, toy.BEARING, "envelope")
     np.testing.assert_allclose(read_inputs(tmp_path / "features"), expected, rtol=1e-6)
 

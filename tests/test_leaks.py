@@ -15,7 +15,6 @@ from sheets import RATE, WINDOWS, findings, plan_of, rows, tables
 
 from bearingtwin.datasets.catalogue import catalogue
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.features.table import write_features
 from bearingtwin.recordings import Recording
 from bearingtwin.segments.cutting import write_segments
 from bearingtwin.segments.settings import Cut, Windowing
@@ -23,6 +22,7 @@ from bearingtwin.segments.split import spans
 from bearingtwin.segments.validation import split_in_time
 from bearingtwin.studies.design import Design, Task
 from bearingtwin.tables.signals import write_signal
+from bearingtwin.training.inputs.computing import write_inputs
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
 
@@ -217,7 +217,7 @@ def test_a_search_validates_after_one_instant_in_all_channels():
     sheet += [row("i.mat", "a", "inner", "X", seconds=(4, 4, 4)), row("i.mat", "a", "inner", "Z")]
     findings(plan := plan_of(sheet))
     table = tables(plan)["source"]
-    write_features(Path("features"), table, plan.rigs.recordings("a"), "envelope")
+    write_inputs(Path("features"), table, plan.rigs.recordings("a"), "envelope_features", labelled=True)
     early, late = (
         list(itertools.compress(instants(rows(table)), side)) for side in split_in_time(Path("features"), 0.4)
     )

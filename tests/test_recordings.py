@@ -10,6 +10,7 @@ import pytest
 import toy
 from scipy.io import savemat
 from sheets import RATE, findings, plan_of, rows, tables
+from toy import read_inputs
 
 from bearingtwin.data import ingest, speeds
 from bearingtwin.data.ingest import OwnFile, ingest_own
@@ -17,12 +18,12 @@ from bearingtwin.data.sheet import read_sheet
 from bearingtwin.data.speeds import SpeedChannel
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.features.extraction import extract
-from bearingtwin.features.table import write_features
 from bearingtwin.files import PACKAGE
 from bearingtwin.recordings import Recording, Selection
 from bearingtwin.segments.split import describe_split
 from bearingtwin.tables.signals import SIGNAL, write_signal
-from bearingtwin.tables.windows import read_inputs, read_speeds, read_windows
+from bearingtwin.tables.windows import read_speeds, read_windows
+from bearingtwin.training.inputs.computing import compute, write_inputs
 from bearingtwin.workflow.signals import recordings_table
 from bearingtwin.workflow.windows import segments
 
@@ -74,8 +75,8 @@ def test_each_window_holds_the_same_instants_of_all_its_channels(monkeypatch, ch
         assert row["channel"] == "Z, X"
         assert np.array_equal(window, [signals[name][row["start"] : row["stop"]] for name in "ZX"])
     assert read_speeds(table).tolist() == [900] * 24
-    with pytest.raises(BearingtwinError, match=r"reads one channel a recording, but 2\.mat has Z, X"):
-        read_inputs(table)
+    with pytest.raises(BearingtwinError, match="reads one channel a recording, not 2"):
+        compute("envelope_features", read_windows(table), RATE, 900, toy.BEARING)
 
 
 def test_a_name_that_holds_a_plus_sign_is_one_channel():
@@ -131,7 +132,7 @@ def test_features_are_read_at_each_windows_speed():
     recording = Recording("a", "1", "outer", 1500, toy.BEARING, rpm_range=(1000, 2000))
     write_signal(Path("signal"), toy.vibration("outer"), 12000, file="1")
     table = toy.segments(Path("segments"), (recording,), [Path("signal")], "whole", 3)
-    write_features(Path("features"), table, [recording], "envelope")
+    write_inputs(Path("features"), table, [recording], "envelope_features", labelled=True)
     assert read_speeds(table) == pytest.approx([1028, 1500, 1972], abs=1)
     for window, rpm, found in zip(
         read_inputs(table), read_speeds(table), read_inputs(Path("features")), strict=True

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toy import BEARING
+from toy import BEARING, read_inputs
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import Recording
@@ -12,7 +12,7 @@ from bearingtwin.segments.cutting import write_segments
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.tables.parquet import Format
 from bearingtwin.tables.signals import write_signal
-from bearingtwin.tables.windows import SEGMENTS, read_inputs, read_trace
+from bearingtwin.tables.windows import SEGMENTS, read_trace
 
 
 def cut(folder, signals, side, count=12, rate=12000, share=0.5, series=None):

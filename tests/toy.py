@@ -7,6 +7,7 @@ from bearingtwin.recordings import Recording
 from bearingtwin.segments.cutting import write_segments
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.tables.signals import write_signal
+from bearingtwin.training.inputs.computing import read_rows
 
 CLASSES = ("healthy", "inner", "outer")
 BEARING = Bearing.checked("6205")
@@ -39,3 +40,8 @@ def rig(folder, name, labels=CLASSES, rpm=1500, **options):
 def segments(path, recordings, signals, side, counts):
     write_segments(path, Cut(recordings, WINDOWING, side, counts), signals)
     return path
+
+
+def read_inputs(path):
+    """One row a window, of a features table or of segments with one channel."""
+    return read_rows(path).squeeze(1)

@@ -8,6 +8,7 @@ import pytest
 from data.writers import RATE, frame, vibration
 from hypothesis import given
 from hypothesis import strategies as st
+from toy import read_inputs
 
 from bearingtwin.data import hashes
 from bearingtwin.data.health import Health
@@ -19,7 +20,7 @@ from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.segments.split import describe_split, sides
 from bearingtwin.tables import signals
 from bearingtwin.tables.recordings import DATA_CHECK
-from bearingtwin.tables.windows import SEGMENTS, read_inputs
+from bearingtwin.tables.windows import SEGMENTS
 from bearingtwin.workflow.config import load_config
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.rigs import Rigs

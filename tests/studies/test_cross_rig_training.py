@@ -126,10 +126,11 @@ def test_probabilities_take_any_real_numbers_and_name_what_they_cannot_take(stud
 
 def test_the_orders_input_carries_over_to_another_speed_and_resonance_with_no_adaptation(tmp_path):
     paths = {}
-    for side, options in {"train": {"rpm": 1500}, "test": {"rpm": 1200, "ring_hz": 1800}}.items():
-        recordings, signals = toy.rig(tmp_path, side, **options)
+    for side, speeds, ring_hz in (("train", (1000, 1800), 3000), ("test", (1400,), 1800)):
+        rigs = [toy.rig(tmp_path, f"rig{rpm}", rpm=rpm, ring_hz=ring_hz) for rpm in speeds]
+        recordings, signals = ([each for part in parts for each in part] for parts in zip(*rigs, strict=True))
         windows = toy.segments(
-            tmp_path / "windows", recordings, signals, side, dict.fromkeys(toy.CLASSES, 20)
+            tmp_path / "windows", tuple(recordings), signals, side, dict.fromkeys(toy.CLASSES, 20)
         )
         write_inputs(paths.setdefault(side, tmp_path / side), windows, recordings, "orders", labelled=True)
     trained(

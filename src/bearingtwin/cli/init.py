@@ -32,7 +32,7 @@ def execute(arguments: argparse.Namespace) -> int:
         raise BearingtwinError(f"cannot write in {folder}: {error.strerror}") from None
     print(
         f"List your files in {sheet}, and name your rig in {config}. Then:\n\n"
-        f"    bearingtwin run cross_rig --directory {shlex.quote(str(folder))}"
+        f"    bearingtwin run twin --directory {shlex.quote(str(folder))}"
     )
     return 0
 

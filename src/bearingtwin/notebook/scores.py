@@ -94,7 +94,7 @@ class Scores:
         return accuracy
 
     def write(self, folder: str | Path) -> str:
-        """Write runs.parquet, predictions.parquet, summary.md and tables/ to `folder`, and return the summary.
+        """Write runs.parquet, predictions.parquet, summary.md and tables/ to `folder`. Return the summary.
 
         The folder must not be a study's own, since the pipeline would take these files for its results.
         """

@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from bearingtwin.errors import BearingtwinError
 from bearingtwin.tables.parquet import Format, footer_of, matrix
 
 # Where a window comes from. `start` and `stop` count the recording's own samples, and `stop` is excluded.
@@ -50,23 +49,6 @@ def read_speeds(path: Path) -> NDArray[np.float64]:
     A table of version 1 holds no speeds, and gives NaN.
     """
     return np.array(SEGMENTS.read(path, ["rpm"])["rpm"].to_pylist(), dtype=np.float64)
-
-
-def read_inputs(path: Path) -> NDArray[np.float32]:
-    """Read a features table, or a segments table of one channel, with one row a window and no labels."""
-    if format_of(path) is SEGMENTS:
-        windows = read_windows(path)
-        if windows.shape[1] > 1:
-            file, channel = SEGMENTS.read(path, ["file", "channel"]).slice(0, 1).to_pylist()[0].values()
-            raise BearingtwinError(
-                f"this study reads one channel a recording, but {file} has {channel}. "
-                "Give each channel a row of its own in the sheet"
-            )
-        return windows[:, 0]
-    table = FEATURES.read(path).drop_columns(list(TRACE))
-    return np.stack(
-        [np.from_dlpack(column.combine_chunks()) for column in table.columns], axis=1, dtype=np.float32
-    )
 
 
 def read_trace(path: Path) -> pa.Table:

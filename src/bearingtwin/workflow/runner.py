@@ -7,14 +7,18 @@ import gc
 import multiprocessing
 import os
 import sys
+import threading
 import traceback
 from collections.abc import Iterable
+from multiprocessing.connection import wait
 from pathlib import Path
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.workflow.jobs import Job
 
 _FORKS = multiprocessing.get_context("forkserver")
+# Starting a process polls all others, and could take an exit status that another thread is about to read.
+_POLLING = threading.Lock()
 # Snakemake gives each job one core.
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -32,8 +36,11 @@ def preload(jobs: Iterable[Job]) -> None:
 def run_forked(job: Job, log: Path) -> None:
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
     process = _FORKS.Process(target=run_logged, args=(job, log))
-    process.start()
-    process.join()
+    with _POLLING:
+        process.start()
+    wait([process.sentinel])
+    with _POLLING:
+        process.join()
     if process.exitcode:
         raise JobFailed(f"it ended with status {process.exitcode}; see {log}")
 

@@ -9,6 +9,7 @@ from bearingtwin.workflow import library
 from bearingtwin.workflow.jobs import Job, call, job
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.studies.base import RESULTS, WORK
+from bearingtwin.workflow.studies.sim_to_real import SimToRealStudy
 
 
 def propose(plan: Plan, generation: str) -> Job:
@@ -30,6 +31,8 @@ def propose(plan: Plan, generation: str) -> Job:
 def trial(plan: Plan, generation: str, particle: str) -> Job:
     """The test windows are not among its inputs."""
     tune, section, study = plan.settings.tune, plan.settings.sim_to_real, plan.study("sim_to_real")
+    assert isinstance(study, SimToRealStudy)
+    study.design.refuse_search_leaks()
     proposals, roles = _proposals(generation), dict.fromkeys(["real", *tune.samples])
     data_sets = [
         {str(role): study.table(f"{name}_{role}") for role in roles}

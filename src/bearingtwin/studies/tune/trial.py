@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import torch
-from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.segments.validation import split_in_time
 from bearingtwin.studies.sim_to_real.settings import Mix
 from bearingtwin.studies.sim_to_real.training import fit_lenet
 from bearingtwin.studies.tune.settings import Hyperparameters
@@ -43,11 +43,11 @@ def run_trial(
     )
     where, errors, losses = use_device(device), [], []
     domains = [{role: Domain(path, input_name, classes) for role, path in each.items()} for each in data_sets]
-    for data_set in domains:
+    for tables, data_set in zip(data_sets, domains, strict=True):
         real = data_set["real"].labelled
         early, late = (
             Labelled(*(each[torch.from_numpy(side)] for each in real))
-            for side in split_in_time(data_set["real"].trace, validation_share)
+            for side in split_in_time(tables["real"], validation_share)
         )
         available = {role: early if role == "real" else data_set[role].labelled for role in samples}
         lacks_a_class = any(len(side.labels.unique()) < len(classes) for side in (early, late))
@@ -70,13 +70,3 @@ def run_trial(
         **chosen.flat(),
     }
     TRIALS.write(path, pa.Table.from_pylist([row]))
-
-
-def split_in_time(trace: pa.Table, late_share: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """The windows before and after a moment in each recording. Those that straddle it are in neither."""
-    recordings, starts, stops = (np.array(trace[name].to_pylist()) for name in ("recording", "start", "stop"))
-    moments = np.empty(len(trace))
-    for recording in np.unique(recordings):
-        own = recordings == recording
-        moments[own] = stops[own].max() - late_share * (stops[own].max() - starts[own].min())
-    return stops <= moments, starts >= moments

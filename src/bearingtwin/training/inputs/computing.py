@@ -76,7 +76,8 @@ def write_inputs(
     path: Path, segments: Path, recordings: Sequence[Recording], name: str, labelled: bool
 ) -> None:
     """From a segments table to a features table. Unless `labelled`, it gets no labels."""
-    windowing, trace = SEGMENTS.details(segments)["windowing"], read_trace(segments)
+    details, trace = SEGMENTS.details(segments), read_trace(segments)
+    windowing = details["windowing"]
     by_id = {recording.id: recording for recording in recordings}
     owners = [by_id[each] for each in trace["recording"].to_pylist()]
     speeds = read_speeds(segments)
@@ -89,7 +90,9 @@ def write_inputs(
     origins = {column: trace[column] for column in trace.column_names}
     if not labelled:
         origins["label"] = pa.nulls(len(trace), pa.string())
-    FEATURES.write(path, {**origins, **columns}, windowing=windowing, input=name)
+    FEATURES.write(
+        path, {**origins, **columns}, windowing=windowing, input=name, raw_files=details.get("raw_files", {})
+    )
 
 
 def read_rows(path: Path) -> Inputs:
