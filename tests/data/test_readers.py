@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 
@@ -114,7 +115,10 @@ def test_a_gap_is_found_wherever_blocks_end(tmp_path, monkeypatch, lost, where):
 def test_rounded_time_is_no_gap_and_gives_the_rate(saved, rate, style):
     x = vibration(8000)
     table = np.column_stack([9.95 + np.arange(len(x)) / rate, x])
-    signal = read_signal(saved(lambda path, values: np.savetxt(path, values, [style, "%.3f"]), table))
+    path = saved(lambda path, values: np.savetxt(path, values, [style, "%.3f"]), table)
+    if doubtful := rate < 10_000 and style != "%.6f":  # 10 kHz with regular gaps has the very same stamps
+        assert "either rounded, or skips samples" in refusal(path)
+    signal = read_signal(path, None, rate if doubtful else None)
     assert signal.sample_rate_hz == (pytest.approx(rate, rel=2e-3) if rate > 60_000 else rate)
 
 
@@ -174,7 +178,11 @@ def test_what_cannot_be_read_surely_is_refused_with_its_cause(saved, writer, cau
 
 @pytest.mark.parametrize(
     "name",
-    ["v5.mat", "v73.mat", "float.wav", "one.tdms", "binary.unv", "plain.parquet", "rows.npy", "book.xlsx"],
+    [
+        name
+        for name in TIMED
+        if re.search(r"\.(h5|np.|wav|aiff|tdms|uff|unv|parquet|xlsx)$|^v\d", name.lower())
+    ],
 )
 def test_a_truncated_file_is_refused(saved, name):
     path = saved(WRITERS[name], name=name)

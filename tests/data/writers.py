@@ -51,14 +51,27 @@ def matlab(contents, **options):
     return lambda path, x: scipy.io.savemat(path, contents(x.astype(float)), appendmat=False, **options)
 
 
-def matlab_hdf5(path, x):
+def matlab_hdf5_of(path, fields):
+    """The header's text is not MATLAB's, as only its version bytes are fixed."""
     with h5py.File(path, "w", userblock_size=512) as file:
         group = file.create_group("run")
         group.attrs["MATLAB_class"] = np.bytes_("struct")
-        for name, value in {"signal": x[None].astype(float), "Fs": [[float(RATE)]]}.items():
-            group.create_dataset(name, data=value).attrs["MATLAB_class"] = np.bytes_("double")
+        for name, value in fields.items():
+            kind = "char" if isinstance(value, str) else "double"
+            data = np.uint16([list(map(ord, value))]) if kind == "char" else np.atleast_2d(np.float64(value))
+            group.create_dataset(name, data=data).attrs["MATLAB_class"] = np.bytes_(kind)
     with path.open("r+b") as file:
-        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+        file.write(b"Saved by a logger".ljust(124) + b"\0\2IM")
+
+
+def hdf5(path, x):
+    with h5py.File(path, "w") as file:
+        file.create_dataset("run/acc", data=x).attrs["sample_rate"] = RATE
+
+
+def hdf5_records(path, x):
+    with h5py.File(path, "w") as file:
+        file["table"] = frame(x).to_records(index=False)
 
 
 def tdms(path, x, segments=1):
@@ -67,7 +80,7 @@ def tdms(path, x, segments=1):
             writer.write_segment([nptdms.ChannelObject("run", "acc", part, {"wf_increment": 1 / RATE})])
 
 
-def uff(path, x, binary=0, func_type=1):
+def uff(path, x, /, binary=0, func_type=1, **fields):
     point = {"rsp_node": 1, "rsp_dir": 3, "ref_node": 1, "ref_dir": 3, "id1": "acc", "binary": binary}
     kinds = {
         f"{axis}_spec_data_type": kind
@@ -75,23 +88,25 @@ def uff(path, x, binary=0, func_type=1):
     }
     data = {"data": x.astype(float), "x": times(x), "abscissa_spacing": 1}
     pyuff.UFF(str(path)).write_sets(
-        {"type": 58, "func_type": func_type, **point, **kinds, **data}, mode="add"
+        {"type": 58, "func_type": func_type, **point, **kinds, **data, **fields}, mode="add"
     )
 
 
 def lvm(path, x, segments=1, mark=".", restart=False):
-    lines = ["LabVIEW Measurement\t", "Separator\tTab", f"Decimal_Separator\t{mark}", "X_Columns\tNo"]
-    lines.append("***End_of_Header***\t")
-    for rows in np.array_split(np.arange(len(x)), segments):
-        start = 0 if restart else rows[0] / RATE
-        numbers = [f"X0\t{start:.10E}\t", f"Delta_X\t{1 / RATE:.6f}\t", "***End_of_Header***\t\t"]
-        numbers += ["X_Value\tacc\tComment", *(f"\t{float(v)!r}" for v in x[rows])]
-        lines += [
-            "\t",
-            "Channels\t1\t",
-            "X_Dimension\tTime\t",
-            *(line.replace(".", mark) for line in numbers),
-        ]
+    parts = np.array_split(np.arange(len(x)), segments)
+    lvm_segments(path, [(0 if restart else rows[0], x[rows]) for rows in parts], RATE, mark)
+
+
+def lvm_segments(path, segments, rate, mark=".", timed=False, unit="", style=".6f"):
+    """Each segment is its first row and its samples."""
+    lines = ["LabVIEW Measurement\t", "Separator\tTab", f"Decimal_Separator\t{mark}"]
+    lines += [f"X_Columns\t{'One' if timed else 'No'}", "***End_of_Header***\t"]
+    for row, samples in segments:
+        numbers = [f"X0\t{row / rate:.16E}\t", f"Delta_X\t{1 / rate:{style}}\t", "***End_of_Header***\t\t"]
+        numbers.append("X_Value\tacc\tComment")
+        numbers += [f"{(row + i) / rate:.6f}" * timed + f"\t{float(v)!r}" for i, v in enumerate(samples)]
+        lines += ["\t", "Channels\t1\t", f"Y_Unit_Label\t{unit}\t", "X_Dimension\tTime\t"]
+        lines += [line.replace(".", mark) for line in numbers]
     path.write_text("\n".join(lines) + "\n", newline="\r\n")
 
 
@@ -109,6 +124,11 @@ def npy(path, array):
         np.save(file, array)
 
 
+def npz(path, **arrays):
+    with path.open("wb") as file:
+        np.savez_compressed(file, **arrays)
+
+
 ANALYSER = "Software:\tEDM 3.1\nBlock Size:\t3000\nSample Rate:\t12000\nY Axis Unit:\t(m/s²)\n\n"
 
 # These state their rate.
@@ -118,7 +138,12 @@ TIMED = {
     "settings.mat": matlab(lambda x: {"x": x, "setup": {"dt": 1 / RATE, "gains": [2.0, 1.0, 7.0]}}),
     "time_vector.mat": matlab(lambda x: {"t": times(x), "x": x}),
     "matrix.mat": matlab(lambda x: {"data": np.column_stack([times(x), x])}),
-    "v73.mat": matlab_hdf5,
+    "v73.mat": lambda path, x: matlab_hdf5_of(path, {"signal": x, "Fs": RATE}),
+    "v4.mat": matlab(lambda x: {"x": x, "fs": RATE}, format="4"),
+    "plain.h5": hdf5,
+    "records.h5": hdf5_records,
+    "arrays.npz": lambda path, x: npz(path, x=x, fs=RATE),
+    "float.aiff": lambda path, x: soundfile.write(path, x, RATE, "FLOAT", format="AIFF"),
     "float.wav": lambda path, x: scipy.io.wavfile.write(path, RATE, x),
     "rf64.WAV": lambda path, x: soundfile.write(path, x, RATE, "DOUBLE", format="RF64"),
     "one.tdms": tdms,

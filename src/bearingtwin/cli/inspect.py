@@ -55,6 +55,10 @@ def _table(channels: list["Channel"], shown: list["Channel"], given_hz: float | 
 
     rows, notes = [], []
     for channel in shown:
+        if channel.table.fault and len(shown) > 1:
+            rows.append([str(channels.index(channel)), channel.name, "not read"])
+            notes.append(channel.table.fault)
+            continue
         rate = channel.sample_rate_hz(given_hz) if given_hz is not None or channel.stated_rate() else None
         health = measure(channel)
         count = health.count + health.missing
@@ -63,6 +67,8 @@ def _table(channels: list["Channel"], shown: list["Channel"], given_hz: float | 
             [f"{rate:.7g}", f"{count:,}", f"{count / rate:.5g}"] if rate else ["not stated", f"{count:,}", ""]
         )
         levels = [f"{level:.4g}" for level in (health.mean, health.rms, health.lowest, health.highest)]
+        if channel.offset:
+            notes.append(f"{name}: an offset of {channel.offset:.15g} is taken off every sample")
         levels = levels if health.count else [""] * 4
         rows.append([str(channels.index(channel)), name, *timing, *levels, channel.unit or ""])
         notes += [f"{name}: {finding.detail}" for finding in health.findings(rate)]
@@ -82,5 +88,5 @@ def _plot(path: Path, arguments: argparse.Namespace, drawn: list[Path]) -> Path:
     if picture in drawn:  # files of one name, from different folders
         picture = picture.with_stem(f"{picture.stem}.{len(drawn) + 1}")
     save_for_user(recording_figure(path.name, signal), picture, arguments.force)
-    print(f"Plot of channel {signal.channel}: {picture}")
+    print(f"Plot of channel {signal.channel}{f' ({signal.note})' if signal.note else ''}: {picture}")
     return picture

@@ -87,7 +87,7 @@ class Health:
             yield Finding("NaN", True, f"{what} NaN, infinite or empty, first at {at(self.first_missing)}")
         if self.gaps:
             what = "a gap" if self.gaps == 1 else f"{self.gaps:,} gaps, the first"
-            yield Finding("gap", True, f"its time column has {what} before {at(self.first_gap)}")
+            yield Finding("gap", True, f"its time axis has {what} before {at(self.first_gap)}")
 
     def findings(self, sample_rate_hz: float | None) -> Iterator[Finding]:
         yield from self.holes(sample_rate_hz)

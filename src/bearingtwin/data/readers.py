@@ -8,23 +8,27 @@ from pathlib import Path
 import numpy as np
 
 from bearingtwin.data.axes import times_of
-from bearingtwin.data.channels import Channel, choose, list_channels
+from bearingtwin.data.channels import Channel, choose, dead_channels, dead_note, list_channels
 from bearingtwin.data.formats.registry import explained
 from bearingtwin.data.formats.table import BLOCK_ROWS
 from bearingtwin.data.health import Health, Samples
+from bearingtwin.data.timing import GapFinder
 from bearingtwin.errors import BearingtwinError
 
-_OVERLAP = 2**12  # rows of the time column that are looked at again, so that no gap hides between blocks
+_BEYOND = 2**16  # rows past the last one wanted, which show whether a late stamp among those was a gap
 
 
 @dataclass(frozen=True)
 class Signal:
+    """The samples of one channel, and what the file says about them."""
+
     samples: Samples
     sample_rate_hz: float
     channel: str
     total_samples: int  # in the file, which may be more than were asked for
     unit: str | None = None  # where the file states one
     note: str = ""  # what the user must know about the choice of the channel
+    offset: float = 0.0  # taken off every sample, as a float32 could not hold the signal beside it
 
     @property
     def source(self) -> str:
@@ -38,12 +42,19 @@ def read_signal(
     sample_rate_hz: float | None = None,
     max_seconds: float | None = None,
 ) -> Signal:
-    """The samples of one channel, which are all finite and evenly spaced.
+    """Read the samples of one channel, which are all finite and evenly spaced.
 
     `channel` is an index from 0, a name, or a part of a name. `sample_rate_hz` is needed where the file
     states no rate, and must agree with it where it does. With `max_seconds`, only the start is kept.
+    Where no channel is named, and the file's other sensors are dead, the result's `note` says so.
+
+    Raises:
+        BearingtwinError: if the file cannot be read, leaves its channel or rate open, or has a gap or a NaN.
     """
-    chosen = choose(list_channels(Path(path)), channel)
+    channels = list_channels(Path(path))
+    chosen = choose(channels, channel, past_dead=True)
+    unasked = channel is None or not str(channel).strip()
+    dead = [each for each in dead_channels(channels) if each is not chosen] if unasked else []
     rate = chosen.sample_rate_hz(sample_rate_hz)
     wanted = math.inf if max_seconds is None else max(1, round(max_seconds * rate))
     stream, kept, count = Stream(chosen), [], 0
@@ -51,7 +62,7 @@ def read_signal(
         if count < wanted:
             kept.append(block[: int(min(len(block), wanted - count))])
         count += len(block)
-        if count >= wanted and chosen.table.rows:
+        if count >= wanted + _BEYOND and chosen.table.rows:
             break
     samples = np.concatenate(kept) if kept else np.empty(0, np.float32)
     if not len(samples):
@@ -61,11 +72,12 @@ def read_signal(
     health.add_gaps([gap for gap in stream.gaps if gap < len(samples)])
     for hole in health.holes(rate):
         raise BearingtwinError(f"{path}: {hole.detail}")
-    return Signal(samples, rate, chosen.name, chosen.table.rows or count, chosen.unit)
+    note = dead_note(dead) if dead else ""
+    return Signal(samples, rate, chosen.name, chosen.table.rows or count, chosen.unit, note, chosen.offset)
 
 
 def measure(channel: Channel) -> Health:
-    """Of the whole channel, however long it is."""
+    """Measure the whole channel, however long it is."""
     stream, health = Stream(channel), Health()
     for block in stream:
         health.add(block)
@@ -78,21 +90,23 @@ class Stream:
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
-        self.gaps: set[int] = set()  # the samples before which the time column jumps
+        # The samples before which some are missing, or time starts again.
+        self.gaps: set[int] = set(channel.table.columns[channel.column].gaps)
 
     def __iter__(self) -> Iterator[Samples]:
-        channel, clock = self._channel, self._channel.clock
-        columns = [channel.column, *(clock.columns if clock else ())]
-        earlier, position, padding = np.empty(0), 0, 0
+        channel = self._channel
+        finders = [(clock.columns, GapFinder(clock.pace)) for clock in channel.clocks]
+        columns = list(dict.fromkeys([channel.column, *(c for own, _ in finders for c in own)]))
+        padding = 0
         with explained(channel.path, channel.format):
-            for values, *stamps in channel.table.blocks(columns, BLOCK_ROWS):
+            for block in channel.table.blocks(columns, BLOCK_ROWS):
                 with np.errstate(all="ignore"):
+                    values = (
+                        np.subtract(block[0], channel.offset, dtype=float) if channel.offset else block[0]
+                    )
                     samples = np.array(values, dtype=np.float32)
-                    if clock:
-                        times = np.concatenate([earlier, times_of(stamps)])
-                        self.gaps.update((clock.jumps(times) + position - len(earlier)).tolist())
-                        earlier = times[-_OVERLAP:]
-                position += len(samples)
+                    for own, finder in finders:
+                        self.gaps.update(finder.add(times_of([block[columns.index(c)] for c in own])))
                 # In a text, a column that is shorter than its neighbours ends in empty cells.
                 filled = len(samples)
                 if channel.table.rows is None and filled and np.isnan(samples[-1]):
@@ -103,3 +117,5 @@ class Stream:
                     yield samples[:filled]
                     padding = 0
                 padding += len(samples) - filled
+            for _, finder in finders:
+                self.gaps.update(finder.finish())

@@ -31,6 +31,11 @@ _SPELLINGS = {
     "°C": "°c degc",
 }
 _UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_VIBRATION = ("g", "mg", "m/s2", "mm/s2", "in/s2", "mm/s", "in/s")
+_CONDITION = re.compile(
+    r"rpm|speed|load|torque|temp(erature)?|label|class|fault|status|state|flag|trigger|marker|event|id|gain"
+    r"|range|rate|fs|sr|(comment|note|remark)s?|year|month|day|hour|minute|date"
+)
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 # Without brackets, `DE_V` is a vertical sensor and `sensor_G` the seventh, so few units can follow a title.
 _SUFFIX = re.compile(r"(?:[ _/]|\bin )(m?g|mV|mm?/s\S{0,4}|mps2)$")
@@ -68,3 +73,21 @@ def bracketed(title: str) -> list[str]:
 def words_of(title: str) -> list[str]:
     """Split a title into words and numbers in lower case: `accX_2` gives `acc`, `x` and `2`."""
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold())
+
+
+def is_part_of(part: str, title: str, whole_words: bool = False) -> bool:
+    """Tell whether `part` names `title`: by whole words, by three letters that start a word, or by any four.
+
+    So `DE` is no part of `NDE`, and `ch1` is no part of `ch10`.
+    """
+    wanted, words = " ".join(words_of(part)), f" {' '.join(words_of(title))} "
+    if not wanted or f" {wanted} " in words:
+        return bool(wanted)
+    start = " " if len(wanted) < 4 or wanted[0].isdigit() else ""
+    end = " " if len(wanted) < 3 or wanted[-1].isdigit() else ""
+    return not whole_words and start + wanted + end in words
+
+
+def is_condition(title: str) -> bool:
+    """Tell whether a title names an operating condition or a note, which may well stay constant."""
+    return any(map(_CONDITION.fullmatch, words_of(title))) and unit_in_title(title) not in _VIBRATION

@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 from bearingtwin.data.formats.table import Unreadable
 
 NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.I | re.ASCII)
+STAMP = r"(?P<h>\d{1,2}):(?P<m>\d\d):(?P<s>\d\d(?:[.,]\d+)?)"
 # What Excel, Notepad and instruments write. Other code pages cannot be told apart in a few words.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 

@@ -1,38 +1,43 @@
-"""Excel workbooks. Each worksheet is read as the text of its cells would be."""
+"""Workbooks: xlsx, xlsb, xls and ods. Each worksheet is read as the text of its cells would be."""
 
 import re
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bearingtwin.data.formats.table import Table, Unreadable
+from bearingtwin.data.formats.archives import members_of
+from bearingtwin.data.formats.headers import LONG
+from bearingtwin.data.formats.table import Table, Unreadable, unread_table
 from bearingtwin.data.formats.text import table_of_rows
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 
 
 def read_excel(path: Path) -> list[Table]:
+    """Read every worksheet. One that holds too few numbers for a signal is taken for notes."""
     tables, faults = [], []
     for name, rows in worksheets(path).items():
         try:
             tables.append(replace(table_of_rows(rows), place=f"{name}/"))
-        except Unreadable as fault:  # such as a worksheet of notes
+        except Unreadable as fault:
             faults.append(fault)
+            if sum(bool(re.match(r"[+-]?\d", cell)) for row in rows[:1000] for cell in row) >= LONG:
+                tables.append(unread_table(name, f"in the worksheet {name}, {fault}"))
     if faults and not tables:
         raise faults[0]
     return tables if len(tables) != 1 else [replace(tables[0], place="")]
 
 
 def worksheets(path: Path) -> dict[str, list[list[str]]]:
-    """The cells of each as text. Formulas give the value that was last saved."""
+    """Return the cells of each worksheet as text. Formulas give the value that was last saved."""
     from python_calamine import CalamineWorkbook
 
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Unreadable(
-                f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes for a workbook"
-            )
+    with path.open("rb") as file:
+        zipped = file.read(2) == b"PK"
+    if zipped and not any(
+        name.startswith(("xl/", "content.xml")) for name in members_of(path, MAX_UNPACKED_BYTES)
+    ):
+        raise Unreadable("it is a zip archive, but no workbook. Unpack it, and name the files in it")
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         return {
             name: _cells(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names

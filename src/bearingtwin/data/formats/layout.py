@@ -1,57 +1,111 @@
-"""Where the numbers in a text start, and what the lines above them say."""
+"""Where the numbers in a text start, and how each column writes them."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from bearingtwin.data.formats.cells import NUMBER, Dialect
-from bearingtwin.data.formats.table import Unreadable
-from bearingtwin.data.rates import Rate, stated_rate, time_unit
+from bearingtwin.data.formats.cells import NUMBER, STAMP, Dialect
+from bearingtwin.data.formats.headers import LONG
+from bearingtwin.data.formats.table import Column, Unreadable
+from bearingtwin.data.formats.titles import columns_of, stated_in
 
-STAMP = r"(?P<h>\d{1,2}):(?P<m>\d\d):(?P<s>\d\d(?:[.,]\d+)?)"
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "-")
-_UNIT = re.compile(r"[(\[].*[)\]]|m?[gv]|volts?|m?m/s.{0,2}|pa|n|rpm|hz|°c|-|", re.IGNORECASE)
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # or a number with three decimals
+WHOLE = "whole"  # in place of the decimal mark of a column that has none
 # Cells that stand for a sample, but cannot be read as one. They must give an error, and not pass for words.
 _DAMAGED = re.compile(r"#[A-Z/0]+[!?]|\([\d.,]+\)|[\d.,]+-|[+－-]?\d[\d.,．]*")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_BARE_LINES = 3  # of counts or rates that may stand above the samples, with no word beside them
+
+Rows = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
 class Layout:
+    """How a text is laid out, as its first lines show."""
+
     dialect: Dialect
-    decimal_mark: str
     first_line: int  # of the numbers, from 0
     kinds: Sequence[str]  # of each column: number, stamp (a time of day), text or empty
-    names: Sequence[str]
-    rate: Rate | None
+    marks: Sequence[str]  # of each column: its decimal mark, WHOLE, or nothing where it has shown only zeros
+    columns: Mapping[int, Column]  # by position
+    timed: bool  # a time or counter column shows whether the rows are one recording
+    first_row: str  # in place of the first line of numbers, where that has further fields; else empty
+    counts: frozenset[int]  # numbers of rows that would show a first line to be their count
+
+    @property
+    def decimal_mark(self) -> str:
+        """The mark that most columns have."""
+        return _usual_mark(self.marks)
 
 
 def find_layout(lines: Sequence[str], dialect: Dialect) -> Layout:
+    """Find the table in the first lines of a text.
+
+    Raises:
+        Unreadable: if there is none, or its numbers could be read in two ways.
+    """
     rows = [(number, cells) for number, line in enumerate(lines) if (cells := dialect.cells(line))]
-    numeric = [cells for _, cells in rows if any(map(NUMBER.fullmatch, cells))]
-    if not (body := numeric[len(numeric) // 2 :][:400]):
+    numeric = [(number, cells) for number, cells in rows if any(map(NUMBER.fullmatch, cells))]
+    if not (middle := numeric[len(numeric) // 2 :][:400]):
         raise Unreadable("it holds no column of numbers")
-    kinds = [_column_kind([row[i] for row in body if i < len(row)]) for i in range(max(map(len, body)))]
+    body = [cells for _, cells in middle]
+    fields = min(_fields(lines[number], dialect) for number, _ in middle)
+    kinds = [_column_kind(_column(body, i)) for i in range(max(fields, *map(len, body)))]
     if "number" not in kinds:
         raise Unreadable("it holds no column of numbers")
     width = Counter(map(len, body)).most_common(1)[0][0]
-    for first in range(len(rows)):
+    for first, (number, cells) in enumerate(rows):
         run = [cells for _, cells in rows[first : first + 3]]
-        if len(run[0]) >= width and _starts_numbers(run, kinds):
+        full = len(cells) >= width or (len(cells) > 1 and _fields(lines[number], dialect) >= width)
+        if (
+            full
+            and _starts_numbers(run, kinds)
+            and not any(stated_in(lines[n], dialect) for n, _ in rows[first : first + 3])
+        ):
             break
     else:
         raise Unreadable("its lines do not hold the same columns")
-    header = [cells for _, cells in rows[:first]]
-    numbers = [[row[i] for row in body if i < len(row)] for i, kind in enumerate(kinds) if kind == "number"]
+    if sum(all(_kind(cell) != "text" for cell in cells) for _, cells in rows[:first]) >= LONG // 2:
+        raise Unreadable(
+            f"a table with other columns stands above line {number + 1}. Save each in its own file"
+        )
+    samples = [cells for _, cells in rows[first:]]
+    marks = [_mark(_column(samples, i)) if kind == "number" else "" for i, kind in enumerate(kinds)]
+    _check_marks(samples, marks)
+    _check_first_rows(rows[first:], kinds)
+    header = [lines[number] for number, _ in rows[:first]]
+    known_mark = _usual_mark(marks) if {".", ","} & set(marks) else ""
+    # Some loggers add their settings to the first sample's line. Its time shows that it is a sample.
+    further = (
+        len(cells) > len(kinds)
+        and _steps_on(samples)
+        and len(cells) - len(kinds) > (dialect.separator == ",")
+    )
     return Layout(
         dialect,
-        _decimal_mark(numbers),
-        rows[first][0],
+        number,
         kinds,
-        _names(header, kinds, dialect),
-        stated_rate(["\t".join(cells) if dialect.separator != " " else " ".join(cells) for cells in header]),
+        marks,
+        columns_of(header, kinds, dialect, known_mark),
+        "stamp" in kinds or _ascends(body),
+        dialect.separator.join(cells[: len(kinds)]) + "\n" if further else "",
+        _counts(samples) if width <= 2 else frozenset(),
     )
+
+
+def _column(rows: Rows, position: int) -> list[str]:
+    return [row[position] for row in rows if position < len(row)]
+
+
+def _fields(line: str, dialect: Dialect) -> int:
+    """With the empty ones at the end."""
+    return 0 if dialect.separator == " " or '"' in line else line.count(dialect.separator) + 1
+
+
+def _values(cells: Sequence[str]) -> list[float]:
+    return [float(cell.replace(",", ".")) for cell in cells if NUMBER.fullmatch(cell)]
 
 
 def _kind(cell: str) -> str:
@@ -64,6 +118,8 @@ def _column_kind(cells: Sequence[str]) -> str:
     counts = Counter(map(_kind, cells))
     del counts["empty"]
     kind = counts.most_common(1)[0][0] if counts else "empty"
+    if kind == "number" and all(re.fullmatch(r"\d\d?\.\d\d?\.\d\d(\d\d)?", cell) for cell in cells):
+        return "text"  # a date
     if kind != "stamp" and any(re.fullmatch(r"[+-]?\d{1,3}([., ']\d{3})+[.,]\d+", cell) for cell in cells):
         raise Unreadable(f"numbers such as {max(cells, key=len)[:30]!r} group their digits; save them plain")
     return kind
@@ -72,61 +128,79 @@ def _column_kind(cells: Sequence[str]) -> str:
 def _fits(cells: Sequence[str], kinds: Sequence[str]) -> bool:
     pairs = list(zip(map(_kind, cells), kinds, strict=False))
     return ("number", "number") in pairs and all(
-        found in (kind, "empty") or kind == "text" for found, kind in pairs
+        found in (kind, "empty") or kind == "text" or (found, kind) == ("number", "empty")
+        for found, kind in pairs
     )
 
 
-def _starts_numbers(run: Sequence[Sequence[str]], kinds: Sequence[str]) -> bool:
+def _starts_numbers(run: Rows, kinds: Sequence[str]) -> bool:
     """One line of numbers does not end a header: it may be a count, or the channels' gains."""
     wordless = all(any(_kind(cell) == "number" for cell in cells) for cells in run)
-    keyed = any(stated_rate(["\t".join(cells)]) for cells in run)
-    return _fits(run[0], kinds) and wordless and not keyed and not _numbers_columns(run)
+    return _fits(run[0], kinds) and wordless and not _numbers_columns(run)
 
 
-def _numbers_columns(run: Sequence[Sequence[str]]) -> bool:
+def _numbers_columns(run: Rows) -> bool:
     """Whether the first row only numbers the columns, as pandas does with unnamed ones."""
     cells = list(run[0][1:] if run[0][0] == "" else run[0])
     counts = any(cells == [str(start + i) for i in range(len(cells))] for start in (0, 1))
-    return counts and len(run[0]) > 1 and not all(cell.lstrip("-").isdigit() for cell in run[-1])
+    decimals = not all(cell.lstrip("-").isdigit() for cell in run[-1])
+    return counts and len(run[0]) > 1 and decimals and not _steps_on(run)
 
 
-def _decimal_mark(columns: Sequence[Sequence[str]]) -> str:
-    for cells in columns:
-        marked = [cell for cell in cells if "." in cell or "," in cell]
-        hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)
-        if (
-            marked
-            and hundreds
-            and all(map(_GROUPED.fullmatch, marked))
-            and 20 * len(marked) < 19 * len(cells)
-        ):
-            raise Unreadable(f"{marked[0]!r} could be a decimal or thousands; save the numbers plain")
-    text = "".join(cell for cells in columns for cell in cells)
-    return "," if text.count(",") > text.count(".") else "."
+def _steps_on(rows: Rows) -> bool:
+    """Whether the first row's first cell is one even step before the next two."""
+    times = _values(_column(rows[:3], 0))
+    return len(times) == 3 and abs(times[2] - 2 * times[1] + times[0]) < 0.1 * (times[2] - times[1])
 
 
-def _names(header: Sequence[Sequence[str]], kinds: Sequence[str], dialect: Dialect) -> list[str]:
-    """From the last line of the header that has a word for each column, with any line of units below it."""
-    width = max(i for i, kind in enumerate(kinds) if kind == "number") + 1
-    names, units = [""] * len(kinds), [""] * len(kinds)
-    for cells in header[::-1][:4]:
-        if dialect.separator == " ":
-            cells = re.findall(r"[^\s#%]+(?: [(\[][^)\]]*[)\]])?", " ".join(cells))
-        padded = [cell.lstrip("#% ") for cell in [*cells, *names][: len(kinds)]]
-        if not any(re.search(r"\w", cell) for cell in cells):
-            continue  # a ruled line
-        if not any(units) and all(_UNIT.fullmatch(cell) or time_unit(cell.casefold()) for cell in cells):
-            units = [cell.strip("()[]") for cell in padded]
+def _ascends(body: Rows) -> bool:
+    times = _values(_column(body, 0))
+    return len(times) > 2 and times[-1] > times[0] and all(a <= b for a, b in pairwise(times))
+
+
+def _mark(cells: Sequence[str]) -> str:
+    text = "".join(cell for cell in cells if NUMBER.fullmatch(cell))
+    if "." in text or "," in text:
+        return "," if text.count(",") > text.count(".") else "."
+    return WHOLE if re.search("[1-9]", text) and not re.search("[a-z]", text, re.IGNORECASE) else ""
+
+
+def _usual_mark(marks: Sequence[str]) -> str:
+    return "," if marks.count(",") > marks.count(".") else "."
+
+
+def _check_marks(rows: Rows, marks: Sequence[str]) -> None:
+    """A mark that is always followed by three digits may group thousands, if anything else hints at it."""
+    for position, mark in enumerate(marks):
+        if mark not in (".", ","):
             continue
-        fitting = len(cells) == width if dialect.separator == " " else len(cells) >= width
-        if fitting and not any(map(NUMBER.fullmatch, cells)) and not stated_rate(["\t".join(cells)]):
-            names = padded
-            break
-    if not any(names):
-        names, units = units, names
-    names = [name or ("time" if kind == "stamp" else "") for name, kind in zip(names, kinds, strict=True)]
-    units = ["s" if kind == "stamp" else unit for unit, kind in zip(units, kinds, strict=True)]
-    return [
-        (name or f"column {i + 1}") + (f" ({unit})" if unit else "")
-        for i, (name, unit) in enumerate(zip(names, units, strict=True))
-    ]
+        cells = [cell for cell in _column(rows, position) if NUMBER.fullmatch(cell)]
+        if all(GROUPED.fullmatch(cell) for cell in cells if mark in cell):
+            hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)
+            if hundreds or {".", ","} <= set(marks):
+                marked = next(cell for cell in cells if mark in cell)
+                raise Unreadable(f"{marked!r} could be a decimal or thousands; save the numbers plain")
+
+
+def _check_first_rows(rows: Sequence[tuple[int, Sequence[str]]], kinds: Sequence[str]) -> None:
+    """A bare count or rate above the samples gives itself away by its size."""
+    rest = [cells for _, cells in rows[_BARE_LINES:]]
+    for number, cells in rows[:_BARE_LINES] if len(rest) >= LONG // 2 else ():
+        for position, cell in enumerate(cells[: len(kinds)]):
+            if re.fullmatch(r"[1-9]\d{2,}([.,]0*)?|[1-9][.,]\d{0,4}0*[eE]\+?0*[2-7]", cell):
+                peak = max(map(abs, _values(_column(rest, position))), default=0)
+                if 0 < 3 * peak < _values([cell])[0]:
+                    raise Unreadable(
+                        f"line {number + 1} holds {cell}, which looks like a count or a rate, and not like a "
+                        "sample. Delete such lines, or start each with a word, as in `Sample rate: 12000`"
+                    )
+
+
+def _counts(rows: Rows) -> frozenset[int]:
+    return frozenset(
+        int(cell) + above
+        for line, cells in enumerate(rows[: _BARE_LINES - 1])
+        for cell in cells
+        if re.fullmatch(r"[1-9]\d{2,9}", cell, re.ASCII)
+        for above in range(line + 1, _BARE_LINES + 1)
+    )

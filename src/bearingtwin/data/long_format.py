@@ -1,0 +1,107 @@
+"""Tables in long format, where a column says which sensor each row is from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bearingtwin.data.axes import is_axis
+from bearingtwin.data.formats.headers import unit_of
+from bearingtwin.data.formats.table import BLOCK_ROWS, Block, Blocks, Table
+from bearingtwin.data.units import words_of
+
+MAX_SENSORS = 256
+_KEYS = {"channel", "ch", "chan", "sensor", "axis", "direction", "variable", "tag", "signal", "device"}
+
+
+def split_by_sensor(table: Table, head: Block) -> list[Table]:
+    """Return one table for each sensor, or none if the rows are all of one. `head` holds the first rows."""
+    pairs = list(enumerate(zip(table.columns, head, strict=True)))
+    times = next(
+        (
+            v
+            for _, (column, v) in pairs
+            if not column.text and not _is_key_title(column.name) and is_axis(column, v)
+        ),
+        None,
+    )
+    for position, (column, values) in sorted(pairs, key=lambda pair: not _is_key_title(pair[1][0].name)):
+        if len(pairs) > 1 and _may_be_key(values, column.text, _is_key_title(column.name), times):
+            counts = _count(table, position)
+            if 1 < len(counts) <= MAX_SENSORS:
+                return [_part(table, position, key, rows, head) for key, rows in counts.items()]
+    return []
+
+
+def _is_key_title(title: str) -> bool:
+    words = set(words_of(title)) - {"id", "name", "no", "number", "index"}
+    return words <= _KEYS and bool(words or title.casefold() == "name")
+
+
+def _may_be_key(values: NDArray[Any], text: bool, titled: bool, times: NDArray[Any] | None) -> bool:
+    """A key takes turns, or time stands still or goes back only where it changes. A status does neither."""
+    if text and titled:
+        return True
+    if values is times or not (text or ((values[:256] % 1 == 0).all() and np.isfinite(values).all())):
+        return False
+    if (count := len(set(values.tolist()))) > MAX_SENSORS or len(values) < 8 * count:
+        return False
+    changes = values[1:] != values[:-1]
+    if titled and changes.sum() < count:
+        return True
+    turns = (
+        count > 1 and len(set(values[:count].tolist())) == count and (values[count:] == values[:-count]).all()
+    )
+    if turns and (text or titled or (times is None and count <= 8)):
+        return True
+    if times is None or count == 1:
+        return False
+    stalls = np.diff(times) <= 0
+    return bool(stalls.any() and changes[stalls].all() and 3 * stalls.sum() >= changes.sum())
+
+
+def _count(table: Table, position: int) -> Counter[Any]:
+    """The rows of each key in the whole table, as a sensor's first row may come late."""
+    counts: Counter[Any] = Counter()
+    for (keys,) in table.blocks([position], BLOCK_ROWS):
+        counts.update(keys.tolist())
+        if len(counts) > MAX_SENSORS:
+            break
+    return counts
+
+
+def _part(table: Table, position: int, key: Any, rows: int, head: Block) -> Table:
+    kept = [other for other in range(len(table.columns)) if other != position]
+    columns = [table.columns[other] for other in kept]
+    name = (key or "unnamed") if isinstance(key, str) else f"{key:g}"
+    own = head[position] == key
+    notes = {table.columns[i].name: head[i][own][0] for i in kept if table.columns[i].text and own.any()}
+    signals = [
+        i for i, other in enumerate(kept) if not columns[i].text and not is_axis(columns[i], head[other])
+    ]
+    place = f"{table.place}{name}/"
+    if len(signals) == 1:
+        only = columns[signals[0]]
+        columns[signals[0]] = only._replace(name=name, unit=only.stated_unit or unit_of(notes))
+        place = table.place
+    return replace(
+        table, columns=columns, blocks=partial(_blocks, table, position, key, kept), rows=rows, place=place
+    )
+
+
+def _blocks(
+    table: Table, position: int, key: Any, kept: Sequence[int], columns: Sequence[int], rows: int
+) -> Blocks:
+    held: list[Block] = []
+    for *block, keys in table.blocks([*(kept[column] for column in columns), position], rows):
+        if (own := keys == key).any():
+            held.append([values[own] for values in block])
+        if 2 * sum(len(each[0]) for each in held) >= rows:
+            yield [np.concatenate(parts) for parts in zip(*held, strict=True)]
+            held = []
+    if held:
+        yield [np.concatenate(parts) for parts in zip(*held, strict=True)]

@@ -1,0 +1,207 @@
+"""A time axis accounts for every sample."""
+
+import datetime
+
+import nptdms
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+from data.writers import RATE, lvm_segments, npz, vibration, workbook
+
+from bearingtwin.data import channels, readers
+from bearingtwin.data.channels import list_channels
+from bearingtwin.data.readers import Stream, read_signal
+from bearingtwin.errors import BearingtwinError
+
+X = vibration(4000).astype(float)
+ROWS = np.arange(len(X))
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    monkeypatch.setattr(readers, "BLOCK_ROWS", 700)
+    return tmp_path / "signal"
+
+
+def save(path, times, **others):
+    pd.DataFrame({"time (s)": times, "acc": X[: len(times)], **others}).to_csv(path, index=False)
+
+
+def timing(path, index=0):
+    """The rate, and the gaps."""
+    channel = list_channels(path)[index]
+    list(stream := Stream(channel))
+    return channel.sample_rate_hz(None), sorted(stream.gaps)
+
+
+@pytest.mark.parametrize(
+    ("kept", "lost", "decimals", "jitter"),
+    [(100, 28, 7, 0), (100, 1, 6, 0), (2, 1, 9, 0), (7, 10**6, 6, 0), (500, 28, 7, 0.2), (1000, 500, 4, 0)],
+)
+def test_regular_gaps_are_no_other_rate(path, kept, lost, decimals, jitter):
+    noise = np.random.default_rng(0).uniform(-jitter, jitter, len(X))
+    save(path, ((ROWS + ROWS // kept * lost + noise) / RATE).round(decimals))
+    rate, gaps = timing(path)
+    assert rate == pytest.approx(RATE, rel=1e-5)
+    assert len(gaps) > 0.9 * (len(X) // kept - 1)
+    assert not any(gap % kept for gap in gaps)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("spread", [0.1, 1, 5])
+@pytest.mark.parametrize("kind", ["normal", "exponential"])
+def test_jitter_is_no_gap_and_hides_none_that_is_larger(path, seed, spread, kind):
+    times = np.sort(ROWS + getattr(np.random.default_rng(seed), kind)(scale=spread, size=len(X)))
+    save(path, times / RATE)
+    assert timing(path) == (RATE, [])
+    save(path, (times + (ROWS >= 2500) * 20 * spread) / RATE)
+    assert timing(path)[1] == [2500]
+
+
+def test_a_counter_shows_the_gap_that_jitter_hides(path):
+    rows = np.delete(ROWS, 2500)
+    save(path, np.sort(rows + np.random.default_rng(0).normal(0, 3, len(rows))) / RATE, counter=rows % 256)
+    assert timing(path)[1] == [2500]
+
+
+def test_a_stamp_on_one_row_of_each_block(path):
+    save(path, np.where(ROWS % 100, np.nan, ROWS / RATE))
+    assert timing(path) == (RATE, [])
+
+
+@pytest.mark.parametrize("head", [1000, 2**16])
+@pytest.mark.parametrize("later_hz", [2400, 10_000, 11_800, 12_800, 48_000])
+def test_a_change_of_rate_is_refused(path, monkeypatch, later_hz, head):
+    monkeypatch.setattr(channels, "HEAD_ROWS", head)
+    save(path, np.cumsum(np.where(ROWS < 2000, 1 / RATE, 1 / later_hz)))
+    with pytest.raises(BearingtwinError, match="its sample rate changes"):
+        list(Stream(list_channels(path)[0]))
+
+
+@pytest.mark.parametrize("hour", [0, 11, 12, 23])
+@pytest.mark.parametrize("style", ["%d/%m/%Y %I:%M:%S.%f %p", "%I:%M:%S.%f", "%H:%M:%S.%f", "%F %T.%f"])
+def test_a_clock_may_pass_any_hour(path, hour, style):
+    start = datetime.datetime(2024, 3, 31, hour, 59, 59, 900_000)
+    save(path, [(start + datetime.timedelta(0, row / RATE)).strftime(style) for row in ROWS])
+    assert timing(path) == (RATE, [])
+
+
+@pytest.mark.parametrize(("hours", "style"), [(24, "%F %T.%f"), (12, "%I:%M:%S.%f %p"), (12, "%T.%f")])
+def test_a_leap_of_a_whole_day_or_half_is_a_gap(path, hours, style):
+    seconds = ROWS / RATE + (ROWS >= 2000) * 3600 * hours
+    save(
+        path, [(datetime.datetime(2024, 3, 1, 9) + datetime.timedelta(0, s)).strftime(style) for s in seconds]
+    )
+    assert timing(path) == (RATE, [2000])
+
+
+def test_an_index_that_starts_again_is_no_wrap(path):
+    pd.DataFrame({"index": ROWS % 1500, "acc": X}).to_csv(path, index=False)
+    with pytest.raises(BearingtwinError, match="2 gaps, the first before sample 1,500"):
+        read_signal(path, None, RATE)
+
+
+def test_rows_out_of_order_are_refused(path):
+    save(path, ROWS[::-1] / RATE)
+    with pytest.raises(BearingtwinError, match="not in order of time"):
+        read_signal(path, None, RATE)
+
+
+def test_each_signal_keeps_its_own_time_column(path):
+    columns = {"time": ROWS / RATE, "acc": X, "time ": (ROWS + (ROWS > 99)) / 1000, "tacho": X}
+    pd.DataFrame(columns).to_csv(path, index=False)
+    assert [timing(path, index) for index in (0, 1)] == [(RATE, []), (1000, [100])]
+    variables = {"acc": X, "tacho": X, "t_tacho": ROWS / 1000, "t_acc": ROWS / RATE}
+    scipy.io.savemat(path, variables, appendmat=False)
+    assert [timing(path, index) for index in (0, 1)] == [(RATE, []), (1000, [])]
+
+
+SAVERS = {
+    "csv": lambda path, table: table.to_csv(path, index=False),
+    "parquet": lambda path, table: table.to_parquet(path, index=False),
+    "xlsx": lambda path, table: workbook(path, [list(table), *table.to_numpy(object).tolist()]),
+    "npz": lambda path, table: npz(path, **{name: np.array(table[name].tolist()) for name in table}),
+}
+
+
+@pytest.mark.parametrize("form", SAVERS)
+@pytest.mark.parametrize("order", ["interleaved", "stacked", "packets", "staggered"])
+@pytest.mark.parametrize(("title", "keys"), [("axis", "xyz"), ("where", "xyz"), ("sensor", (7, 8, 9))])
+def test_long_format_gives_a_channel_for_each_sensor(path, form, order, title, keys):
+    rows, sensors = np.repeat(np.arange(200), 3), np.tile(np.arange(3), 200)
+    stamps = (rows + sensors / 3 * (order == "staggered")) / RATE
+    table = pd.DataFrame({"time": stamps, title: [keys[each] for each in sensors], "value": X[:600]})
+    size = {"stacked": 200, "packets": 50}.get(order, 1)
+    SAVERS[form](path, table.iloc[np.lexsort((sensors, rows // size))])
+    assert [channel.name for channel in list_channels(path)] == list(map(str, keys))
+    signal = read_signal(path, str(keys[1]))
+    assert signal.sample_rate_hz == RATE
+    np.testing.assert_array_equal(signal.samples, X[1:600:3])
+
+
+def test_a_sensor_that_starts_after_the_first_rows(path, monkeypatch):
+    monkeypatch.setattr(channels, "HEAD_ROWS", 200)
+    pd.DataFrame({"DE": X, "FE": -X}).melt().to_csv(path, index=False)
+    np.testing.assert_array_equal(read_signal(path, "FE", RATE).samples, -X)
+
+
+def test_a_status_column_splits_nothing(path):
+    save(path, (ROWS / RATE).round(4), status=np.where(ROWS % 700 < 300, "ok", "warn"), load=ROWS // 1000)
+    np.testing.assert_array_equal(read_signal(path, "acc").samples, X)
+
+
+@pytest.mark.parametrize("rate", [1000, RATE])
+def test_repeated_stamps_without_a_sensor_column_give_no_rate(path, rate):
+    save(path, ROWS // 3 / rate)
+    for given in (None, rate):
+        with pytest.raises(BearingtwinError, match="repeats each stamp about 3 times"):
+            read_signal(path, None, given)
+
+
+def save_tdms(path, notes):
+    with nptdms.TdmsWriter(path) as writer:
+        for part, own in zip(np.split(X, len(notes)), notes, strict=True):
+            writer.write_segment(
+                [nptdms.ChannelObject("run", "acc", part, {"wf_increment": 1 / RATE, **own})]
+            )
+
+
+@pytest.mark.parametrize(
+    ("starts", "gaps"),
+    [
+        ([0, 0, 0, 0], []),
+        ([0, 1000, 2000, 3000], []),
+        ([0, 1009, 1995, 3004], []),
+        ([0, 1000, 2001, 3001], [2000]),
+        ([0, 720_000, 1_440_000, 2_160_000], [1000, 2000, 3000]),
+        ([0, 1000, 0, 1000], [2000]),
+    ],
+)
+def test_the_starts_of_tdms_segments(path, starts, gaps):
+    origin = np.datetime64("2024-03-01T10:00:00", "us")
+    save_tdms(path, [{"wf_start_time": origin + np.timedelta64(round(1e6 * n / RATE), "us")} for n in starts])
+    assert timing(path) == (RATE, gaps)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [({}, {"wf_increment": 1 / 5120}), ({"unit_string": "g"}, {"unit_string": "V"})]
+)
+def test_tdms_segments_that_change_rate_or_scale_are_refused(path, first, second):
+    save_tdms(path, [first, second])
+    with pytest.raises(BearingtwinError, match="of acc changes at sample 2,000"):
+        read_signal(path)
+
+
+@pytest.mark.parametrize("timed", [False, True])
+@pytest.mark.parametrize("rate", [5120, 51_200 / 31])
+def test_lvm_segments_with_a_rounded_step_are_one_recording(path, timed, rate):
+    lvm_segments(path, [(row, X[row : row + 1000]) for row in ROWS[::1000]], rate, timed=timed)
+    signal = read_signal(path)
+    assert signal.sample_rate_hz == pytest.approx(rate, rel=1e-5)
+    np.testing.assert_array_equal(signal.samples, X)
+
+
+def test_lvm_segments_with_small_regular_gaps_stay_apart(path):
+    lvm_segments(path, [(row * 1.002, X[row : row + 1000]) for row in ROWS[::1000]], 5120)
+    assert len(list_channels(path)) == 4
