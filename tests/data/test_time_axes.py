@@ -146,6 +146,12 @@ def test_a_sensor_that_starts_after_the_first_rows(path, monkeypatch):
     np.testing.assert_array_equal(read_signal(path, "FE", RATE).samples, -X)
 
 
+def test_four_columns_of_time_may_pass_a_second(path):
+    seconds, micro = np.divmod(11_900_000 + ROWS * 1e6 // RATE, 1e6)
+    np.savetxt(path, np.column_stack([ROWS * 0 + 8, ROWS * 0 + 41, seconds, micro, X]), delimiter=",")
+    assert (len(list_channels(path)), timing(path)) == (1, (RATE, []))
+
+
 def test_a_status_column_splits_nothing(path):
     save(path, (ROWS / RATE).round(4), status=np.where(ROWS % 700 < 300, "ok", "warn"), load=ROWS // 1000)
     np.testing.assert_array_equal(read_signal(path, "acc").samples, X)

@@ -65,6 +65,15 @@ def is_axis(column: Column, values: Values, timed: bool = False) -> bool:
     return bool(named and named <= _TIME | _COUNTER) or _rises(values[np.isfinite(values)], timed)
 
 
+def likeliest_times(columns: Sequence[Column], head: Block) -> Values | None:
+    """Return the stamps of the column that is most surely time, even if they repeat or start again."""
+    numbers = {position: head[position] for position, column in enumerate(columns) if not column.text}
+    for clock in _times_of_day(numbers):
+        return times_of([head[position] for position in clock.columns])
+    axes = [position for position, values in numbers.items() if is_axis(columns[position], values)]
+    return head[min(axes, key=lambda position: not _named(columns[position]) & _TIME)] if axes else None
+
+
 def find_signals(columns: Sequence[Column], head: Block, timed: bool) -> dict[int, tuple[Clock, ...]]:
     """Return the positions of the signals, each with the clocks that time it, the best first.
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bearingtwin.data.axes import is_axis
+from bearingtwin.data.axes import is_axis, likeliest_times
 from bearingtwin.data.formats.headers import unit_of
 from bearingtwin.data.formats.table import BLOCK_ROWS, Block, Blocks, Table
 from bearingtwin.data.units import words_of
@@ -20,17 +20,12 @@ _KEYS = {"channel", "ch", "chan", "sensor", "axis", "direction", "variable", "ta
 
 def split_by_sensor(table: Table, head: Block) -> list[Table]:
     """Return one table for each sensor, or none if the rows are all of one. `head` holds the first rows."""
-    pairs = list(enumerate(zip(table.columns, head, strict=True)))
-    times = next(
-        (
-            v
-            for _, (column, v) in pairs
-            if not column.text and not _is_key_title(column.name) and is_axis(column, v)
-        ),
-        None,
-    )
-    for position, (column, values) in sorted(pairs, key=lambda pair: not _is_key_title(pair[1][0].name)):
-        if len(pairs) > 1 and _may_be_key(values, column.text, _is_key_title(column.name), times):
+    others = [position for position, column in enumerate(table.columns) if not _is_key_title(column.name)]
+    times = likeliest_times([table.columns[other] for other in others], [head[other] for other in others])
+    for position in sorted(range(len(head)), key=lambda position: position in others):
+        if len(head) > 1 and _may_be_key(
+            head[position], table.columns[position].text, position not in others, times
+        ):
             counts = _count(table, position)
             if 1 < len(counts) <= MAX_SENSORS:
                 return [_part(table, position, key, rows, head) for key, rows in counts.items()]
@@ -58,7 +53,7 @@ def _may_be_key(values: NDArray[Any], text: bool, titled: bool, times: NDArray[A
     )
     if turns and (text or titled or (times is None and count <= 8)):
         return True
-    if times is None or count == 1:
+    if times is None or (not text and changes.sum() < count):  # such as seconds beside their microseconds
         return False
     stalls = np.diff(times) <= 0
     return bool(stalls.any() and changes[stalls].all() and 3 * stalls.sum() >= changes.sum())

@@ -186,7 +186,8 @@ def _fit(rows: Rows, stamps: Values, counter: bool, repeats: bool) -> Pace | Non
                 vague = "is either rounded, or skips samples at regular steps"
     if not 1e-12 < step < 1e12:
         return None
-    return Pace(step, max(max(scatter / step, repeats) / longest, 1e-7), counter, vague)
+    # Errors within a range can tilt a fitted line by up to 1.5 times that range over its length.
+    return Pace(step, max(1.5 * max(scatter / step, repeats) / longest, 1e-7), counter, vague)
 
 
 def _line(rows: Rows, elapsed: Values, cuts: NDArray[np.bool_]) -> tuple[float, float, int]:
