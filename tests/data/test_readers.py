@@ -116,7 +116,7 @@ def test_rounded_time_is_no_gap_and_gives_the_rate(saved, rate, style):
     x = vibration(8000)
     table = np.column_stack([9.95 + np.arange(len(x)) / rate, x])
     path = saved(lambda path, values: np.savetxt(path, values, [style, "%.3f"]), table)
-    if doubtful := rate < 10_000 and style != "%.6f":  # 10 kHz with regular gaps has the very same stamps
+    if doubtful := rate < 10_000 and style == "%.4f":  # 10 kHz with regular gaps has the very same stamps
         assert "either rounded, or skips samples" in refusal(path)
     signal = read_signal(path, None, rate if doubtful else None)
     assert signal.sample_rate_hz == (pytest.approx(rate, rel=2e-3) if rate > 60_000 else rate)

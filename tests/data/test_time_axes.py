@@ -48,6 +48,15 @@ def test_regular_gaps_are_no_other_rate(path, kept, lost, decimals, jitter):
     assert not any(gap % kept for gap in gaps)
 
 
+@pytest.mark.parametrize("rate", [1000, 1024, 10_000, 97_656, 102_400])
+@pytest.mark.parametrize("kept", [4, 10, 99])
+def test_regular_gaps_do_not_pass_for_rounding(path, rate, kept):
+    save(path, ((ROWS + ROWS // kept) / rate).round(6))
+    for given in (None, rate):
+        with pytest.raises(BearingtwinError, match=r"gaps|skips samples"):
+            read_signal(path, None, given)
+
+
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("spread", [0.1, 1, 5])
 @pytest.mark.parametrize("kind", ["normal", "exponential"])
@@ -56,7 +65,8 @@ def test_jitter_is_no_gap_and_hides_none_that_is_larger(path, seed, spread, kind
     save(path, times / RATE)
     assert timing(path) == (RATE, [])
     save(path, (times + (ROWS >= 2500) * 20 * spread) / RATE)
-    assert timing(path)[1] == [2500]
+    with pytest.raises(BearingtwinError, match="a gap before sample 2,500 "):
+        read_signal(path, None, RATE)
 
 
 def test_a_counter_shows_the_gap_that_jitter_hides(path):

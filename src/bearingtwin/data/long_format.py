@@ -55,6 +55,8 @@ def _may_be_key(values: NDArray[Any], text: bool, titled: bool, times: NDArray[A
         return True
     if times is None or (not text and changes.sum() < count):  # such as seconds beside their microseconds
         return False
+    if changes.any() and (np.diff(times)[changes] < 0).all():
+        return True
     stalls = np.diff(times) <= 0
     return bool(stalls.any() and changes[stalls].all() and 3 * stalls.sum() >= changes.sum())
 

@@ -174,14 +174,14 @@ def _fit(rows: Rows, stamps: Values, counter: bool, repeats: bool) -> Pace | Non
     if repeats and not counter and spans.max() > 1:
         grain, share = float(np.median(steps[spans > 1])), int(np.median(spans))
         always = 1 < share <= _MOST_SENSORS and np.mean(spans == share) > 0.98
-        if always or (share > 1 and not _is_grain(grain)):
+        if always or (share > 1 and not _is_grain(grain, stamps, 0.03)):
             vague = f"repeats each stamp about {share} times, as if rows of several sensors took turns"
-    elif not counter and _is_grain(usual) and np.sum(np.abs(each / usual - 2) < 0.1) > 2:
+    elif not counter and _is_grain(step, stamps, 1e-3) and np.sum(np.abs(each / usual - 2) < 0.1) > 2:
         # Stamps of 0, 1, 2, 3, 5, 6, 7, 8 ms are 800 Hz rounded, or 1,000 Hz with every fifth sample missing.
         rounded = _line(rows, elapsed, late > 1.55)
         if rounded[1] < 1.1 * usual and rounded[0] > (1 + _OTHER_RATE) * usual:
+            period = rounded[0] / (rounded[0] - step)
             step, scatter, longest = rounded
-            period = step / (step - usual)
             if period > 20 or abs(period - round(period)) < 0.02:
                 vague = "is either rounded, or skips samples at regular steps"
     if not 1e-12 < step < 1e12:
@@ -201,11 +201,15 @@ def _line(rows: Rows, elapsed: Values, cuts: NDArray[np.bool_]) -> tuple[float, 
     return slope, float(np.ptp(y - slope * x)), int((rows[starts + counts - 1] - rows[starts]).max())
 
 
-def _is_grain(step: float) -> bool:
-    """Whether rounding to decimals, or to a float32, could have made this step."""
-    return step > 0 and any(
-        abs(base ** round(math.log(step, base)) / step - 1) < 0.03 for base in (10.0, 2.0)
-    )
+def _is_grain(step: float, stamps: Values, tolerance: float) -> bool:
+    """Whether rounding these stamps to decimals, or to float32, could have made this step."""
+    if not 0 < step < math.inf:
+        return False
+    grains = [
+        10.0 ** round(math.log10(step)),
+        *np.abs(np.spacing(stamps[[0, -1]].astype(np.float32))).tolist(),
+    ]
+    return any(abs(grain / step - 1) < tolerance for grain in grains)
 
 
 def _distinct(rows: Rows, stamps: Values) -> tuple[Rows, Values]:
