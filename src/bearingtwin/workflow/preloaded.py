@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 
 _ON_FIRST_USE = {
+    "bearingtwin.studies.cross_rig.training": ("torch.fx.experimental.symbolic_shapes",),  # by torch.func
     "pyarrow": ("pandas", "pyarrow.compute", "pyarrow.pandas_compat"),
     "matplotlib": (
         "matplotlib.backends.backend_agg",
