@@ -26,7 +26,8 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from twin.machines import Machine, scenes
 
 OUTCOMES = ("right", "inconclusive", "wrong")
-WEAK = ("198", "199", "200", "3001")
+# CWRU's faults whose peaks are weak or absent are counted apart.
+WEAK = {name: "198-200" for name in ("198", "199", "200")} | {str(n): "118-121" for n in range(118, 122)}
 # Rolling elements, ball over pitch diameter, r/min, sample rate, seconds.
 MACHINES = (
     (7, 0.28, 310, 5000, 8),
@@ -46,15 +47,16 @@ def public():
     counts, changed = defaultdict(Counter), []
     for rig in DATA_SETS:
         for recording, file in catalogue(rig).items():
-            if not (path := Path(os.environ["BEARINGTWIN_DATA"], rig, file.file)).is_file():
+            path = Path(os.environ["BEARINGTWIN_DATA"], rig, file.file)
+            if recording.bearing is None or not path.is_file():  # The geometry of some is not published.
                 continue
-            signal = read_signal(path, file.variable and file.variable.lstrip("*"), file.sample_rate_hz)
+            signal = read_signal(path, file.variable, file.sample_rate_hz)
             results = [
                 diagnose(signal.samples, signal.sample_rate_hz, factor * recording.rpm, recording.bearing)
                 for factor in (1, 0.97, 1.03)
             ]
             kind = {"inner": "race", "outer": "race"}.get(recording.label, recording.label)
-            group = rig, "198-200 and 3001" if rig == "cwru" and recording.name in WEAK else kind
+            group = rig, WEAK.get(recording.name, kind) if rig == "cwru" else kind
             counts[group][outcome(results[0].verdict, recording.label)] += 1
             counts[group].update(f"3 % off: {outcome(each.verdict, recording.label)}" for each in results[1:])
             if any(each.verdict != recording.label for each in results):
