@@ -27,7 +27,7 @@ from twin.machines import Machine, scenes
 
 OUTCOMES = ("right", "inconclusive", "wrong")
 # CWRU's faults whose peaks are weak or absent are counted apart.
-WEAK = {name: "198-200" for name in ("198", "199", "200")} | {str(n): "118-121" for n in range(118, 122)}
+WEAK = dict.fromkeys(("198", "199", "200"), "198-200") | {str(n): "118-121" for n in range(118, 122)}
 # Rolling elements, ball over pitch diameter, r/min, sample rate, seconds.
 MACHINES = (
     (7, 0.28, 310, 5000, 8),
