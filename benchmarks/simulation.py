@@ -30,6 +30,7 @@ from bearingtwin.simulation.sweep import Sweep
 from bearingtwin.simulation.toolchain import openmodelica
 
 FAULTS = ["healthy", "inner", "outer", "ball"]
+SPEED_SECONDS = 5
 BASELINE_STRIDE = 8  # The slow baseline runs every eighth point of the sweep.
 OUTER = Simulation.checked({"defects": [{"location": "outer"}]})
 
@@ -45,6 +46,45 @@ WIDE = {
     "dynamics.resonance_hz": {"uniform": [1500, 5000]},
     "dynamics.damping_ratio": {"log_uniform": [0.02, 0.1]},
     "dynamics.clearance_um": {"uniform": [-10, 10]},
+}
+
+# Each adds to a 6205 with a 0.36 mm outer defect, at 1797 r/min.
+ROLLERS = {"balls": 17, "ball_diameter_mm": 10, "pitch_diameter_mm": 61, "contact_angle_deg": 10}
+UNEVEN = {f"{part}_um": 0.1 for part in ("inner_waviness", "outer_waviness", "ball_waviness", "ball_scatter")}
+ADDITIONS: dict[str, dict[str, Any]] = {
+    "unbalance, misalignment, looseness": {
+        "rotor": {"unbalance_g_mm": 9e3, "misalignment_n": 99, "looseness_um": 20}
+    },
+    "axial load": {"axial_load_n": 500},
+    "turning outer ring": {"construction.turning_ring": "outer"},
+    "20 mm spall": {"defect": {"kind": "spall", "width_mm": 20, "depth_mm": 0.003}},
+    "wear": {"defect.kind": "wear"},
+    "skidding ball": {"defect": {"location": "ball", "skid_deg": 40}},
+    "damaged cage": {"defect.location": "cage"},
+    "waviness and roughness": {"surfaces": UNEVEN | {"roughness_um": 0.03}},
+    "six modes up to 5 kHz": {
+        "modes": [{"frequency_hz": hertz} for hertz in (800, 1500, 2200, 3500, 4300, 5000)]
+    },
+    "9 cylindrical rollers": {"construction.element": "cylindrical"},
+    "17 tapered rollers": {"bearing": ROLLERS, "construction.element": "tapered"},
+    "2 × 17 spherical rollers": {
+        "bearing": ROLLERS,
+        "construction.element": "spherical",
+        "construction.rows": 2,
+    },
+}
+GENERAL = {
+    "bearing.contact_angle_deg": {"uniform": [5, 30]},
+    "construction.element": {"choice": ["ball", "tapered"]},
+    "construction.rows": {"choice": [1, 2]},
+    "construction.turning_ring": {"choice": ["inner", "outer"]},
+    "axial_load_n": {"log_uniform": [10, 2000]},
+    "rotor.turning_load_n": {"log_uniform": [5, 500]},
+    "surfaces.roughness_um": {"log_uniform": [0.01, 0.1]},
+    "defect.kind": {"choice": ["local", "spall", "wear"]},
+    "defect.depth_mm": {"log_uniform": [0.001, 0.3]},
+    "defect.skid_deg": {"uniform": [0, 60]},
+    "modes.0.frequency_hz": {"log_uniform": [500, 10_000]},
 }
 
 
@@ -84,7 +124,7 @@ def error_percent(signal: Floats, reference: Floats) -> float:
 
 
 def speed() -> None:
-    """The cost of `simulate` for each simulated second of a 10 s recording: the median of three."""
+    """The cost of `simulate` for each simulated second of a 5 s recording: the median of three."""
     cases: dict[str, dict[str, Any]] = {
         "healthy": {"defects": []},
         "0.36 mm outer defect": {},
@@ -92,11 +132,32 @@ def speed() -> None:
         "0.18 mm at 3000 r/min": {"defect.width_mm": 0.18, "rpm": 3000},
     }
     for (name, changes), bench in product(cases.items(), (None, Bench())):
-        simulation = but(OUTER, changes | {"bench": bench, "seconds": 10})
-        compiled(simulation.structure)
-        cpu_s, wall_s = np.median([timed(partial(simulate, simulation))[0] for _ in range(3)], axis=0) / 10
-        step_khz = 1e-3 / time_grid(simulation)[0]
-        print(f"{name:22} {simulation.structure:10} {step_khz:3.0f} kHz  {cpu_s:.3f} CPU  {wall_s:.3f} wall")
+        report_speed(name, changes | {"bench": bench})
+
+
+def additions() -> None:
+    """The same for each thing that the general bearing adds, and for all at once."""
+    for name, changes in ADDITIONS.items():
+        report_speed(name, changes)
+    together = (
+        "unbalance, misalignment, looseness",
+        "axial load",
+        "wear",
+        "waviness and roughness",
+        "six modes up to 5 kHz",
+    )
+    everything = {name: value for each in together for name, value in ADDITIONS[each].items()}
+    report_speed("all at once, on 9 balls", everything)
+    report_speed("all at once, on 2 × 17 rollers", everything | ADDITIONS["2 × 17 spherical rollers"])
+
+
+def report_speed(name: str, changes: dict[str, Any]) -> None:
+    simulation = but(OUTER, changes | {"seconds": SPEED_SECONDS})
+    compiled(simulation.structure)
+    costs = [timed(partial(simulate, simulation))[0] for _ in range(3)]
+    cpu_s, wall_s = np.median(costs, axis=0) / SPEED_SECONDS
+    step_khz = 1e-3 / time_grid(simulation)[0]
+    print(f"{name:34} {simulation.structure:17} {step_khz:3.0f} kHz  {cpu_s:.3f} CPU  {wall_s:.3f} wall")
 
 
 def solvers() -> None:
@@ -112,11 +173,14 @@ def solvers() -> None:
 
 
 def accuracy() -> None:
-    """The default step's error against a converged run, over 100 random benches."""
-    sweep = Sweep.checked({"base": {"seconds": 0.25}, "faults": FAULTS, "samples": 25, "ranges": WIDE})
-    errors = [error_percent(waveform(point), converged(point)) for point in sweep.points()]
-    median, ninety, worst = np.percentile(errors, [50, 90, 100])
-    print(f"median {median:.2f} %, 90th percentile {ninety:.2f} %, worst {worst:.2f} %")
+    """The default step's error against a converged run, over 100 random benches of each bearing."""
+    papers = {"base": {"seconds": 0.25}, "faults": FAULTS, "samples": 25, "ranges": WIDE}
+    base = {"seconds": 0.1, "modes": [{"frequency_hz": 1000}]}
+    general = {"base": base, "faults": [*FAULTS, "cage"], "samples": 20, "ranges": WIDE | GENERAL}
+    for name, sweep in {"the paper's": papers, "general": general}.items():
+        errors = [error_percent(waveform(point), converged(point)) for point in Sweep.checked(sweep).points()]
+        median, ninety, worst = np.percentile(errors, [50, 90, 100])
+        print(f"{name}: median {median:.2f} %, 90th percentile {ninety:.2f} %, worst {worst:.2f} %")
 
 
 def with_defaults(simulation: Simulation, tolerance: float) -> Floats:
@@ -174,7 +238,7 @@ def sweep() -> None:
 
 
 if __name__ == "__main__":
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, solvers, accuracy, sweep)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, additions, solvers, accuracy, sweep)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     benchmarks[parser.parse_args().benchmark]()

@@ -8,6 +8,7 @@ package Units "The SI units that the library uses"
   type AngularVelocity = Real(final quantity = "AngularVelocity", final unit = "rad/s");
   type Frequency = Real(final quantity = "Frequency", final unit = "Hz");
   type Mass = Real(final quantity = "Mass", final unit = "kg");
+  type Unbalance = Real(final quantity = "Unbalance", final unit = "kg.m");
   type Inertia = Real(final quantity = "MomentOfInertia", final unit = "kg.m2");
   type Force = Real(final quantity = "Force", final unit = "N");
   type Torque = Real(final quantity = "Torque", final unit = "N.m");

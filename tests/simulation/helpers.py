@@ -4,6 +4,8 @@ import numpy as np
 from scipy import signal
 
 from bearingtwin.simulation.parameters import Simulation
+from bearingtwin.simulation.run import integrate
+from bearingtwin.simulation.stepping import time_grid
 
 NOISELESS = {"sensor_noise_g": 0, "machine_noise_g": 0, "highpass_hz": 0, "transmission": 1}
 NO_SLIP = {"jitter_rad": 0}
@@ -19,14 +21,22 @@ def bench(**settings):
     return Simulation.checked(settings)
 
 
-def kinematic_orders(geometry):
-    """From rolling with no slip: a ball's centre moves at half the speed of its inner contact."""
+def kinematic_orders(geometry, turning_ring="inner"):
+    """From rolling with no slip: a ball's centre moves half as fast as the race that turns."""
     ball, pitch = geometry["ball_diameter_mm"], geometry["pitch_diameter_mm"]
     across = ball * np.cos(np.radians(geometry.get("contact_angle_deg", 0)))
-    cage = (pitch - across) / 2 / pitch
-    spin = cage * (pitch + across) / ball
-    balls = geometry["balls"]
-    return {"cage": cage, "outer": balls * cage, "inner": balls * (1 - cage), "ball": 2 * spin}
+    races = {"inner": pitch - across, "outer": pitch + across}
+    cage = races.pop(turning_ring) / 2 / pitch
+    ((still_ring, still_race),) = races.items()
+    balls, spin = geometry["balls"], cage * still_race / ball
+    return {"cage": cage, still_ring: balls * cage, turning_ring: balls * (1 - cage), "ball": 2 * spin}
+
+
+def recorded(simulation, *variables):
+    """The time and each of the model's variables at every step of the recording, without the settling."""
+    values, step_s = integrate(simulation, variables), time_grid(simulation)[0]
+    steps = round(simulation.solver.settle_s / step_s) + np.arange(round(simulation.seconds / step_s))
+    return steps * step_s, *(values[name][steps] for name in variables)
 
 
 class Envelope:

@@ -1,6 +1,7 @@
 """Compiling, and the Modelica library as a library."""
 
 import shutil
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -54,9 +55,9 @@ def test_new_shape_is_one_file_and_one_line(own_library):
     """)
     line = '  elseif shape == "half_deep" then share := Shapes.half_deep(offset, edge);\n'
     replace(own_library / DEFECT_MODEL / "profile.mo", "  else\n", f"{line}  else\n")
-    simulation = bench(defects=[{"shape": "half_deep", "width_mm": 0.5}], seconds=0.05)
+    simulation = bench(defects=[{"shape": "half_deep", "width_mm": 0.5, "depth_mm": 0.002}], seconds=0.05)
     (released,) = integrate(simulation, ["bearing.defects[1].released"]).values()
-    assert released.max() == pytest.approx((7.94e-3 - np.sqrt(7.94e-3**2 - 0.5e-3**2)) / 4)
+    assert released.max() == pytest.approx(0.002e-3 / 2)
 
     # The cache is keyed by the source, so it does not hide a later mistake.
     replace(own_library / DEFECT_MODEL / "Shapes" / "half_deep.mo", "offset", "ofset")
@@ -64,7 +65,9 @@ def test_new_shape_is_one_file_and_one_line(own_library):
         compiled("bearing-1")
 
 
-@pytest.mark.parametrize("structure", ["", "rig-1", "bearing-1)); system(", "../bearing-1", "bearing-1\n"])
+@pytest.mark.parametrize(
+    "structure", ["", "rig-1", "general-1", "bearing-1)); system(", "../bearing-1", "bearing-1\n"]
+)
 def test_structure_is_never_code(structure):
     with pytest.raises(BearingtwinError, match="structure: "):
         compiled(structure)
@@ -91,6 +94,12 @@ def test_named_bearings_plug_into_the_examples(tmp_path):
         np.abs(x[5000:]).max() for x in read_result(tmp_path / "Three_res.mat", names).values()
     )
     assert min(race, ball) > 100 * healthy
+
+
+@pytest.mark.parametrize("structure", ["bearing-1", "bench-1", "general-bearing-2"])
+def test_models_raise_no_events(structure):
+    description = ElementTree.parse(compiled(structure).with_name("Bench_init.xml")).getroot()
+    assert description.attrib["numberOfEventIndicators"] == "0"
 
 
 def test_package_orders_list_every_class():

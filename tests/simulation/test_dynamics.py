@@ -2,17 +2,15 @@
 
 import numpy as np
 import pytest
-from scipy.integrate import solve_ivp
-from simulation.helpers import GEOMETRIES, NO_SLIP, NOISELESS, bench, error_percent, kinematic_orders
+from simulation.helpers import GEOMETRIES, NO_SLIP, NOISELESS, bench, error_percent, recorded
+from simulation.reference import G, Reference
 
 from bearingtwin.simulation.compiler import compiled
 from bearingtwin.simulation.executable import execute
 from bearingtwin.simulation.overrides import overrides
-from bearingtwin.simulation.run import integrate, simulate
+from bearingtwin.simulation.run import simulate
 from bearingtwin.simulation.stepping import time_grid
 from bearingtwin.simulation.toolchain import VERSION
-
-G = 9.80665
 
 
 @pytest.mark.parametrize("load_n", [200, 5000])
@@ -36,100 +34,74 @@ def test_static_deflection_is_hertzian(balls, load_n):
     )
 
 
-def plain_model(simulation):
-    """The paper's equations in its own coordinates, with every ball checked against every defect."""
-    body, geometry = simulation.dynamics, simulation.bearing.model_dump()
-    n, orders = geometry["balls"], kinematic_orders(geometry)
-    tilt = np.cos(np.radians(geometry["contact_angle_deg"]))
-    d_b, d_p = geometry["ball_diameter_mm"] / 1e3, geometry["pitch_diameter_mm"] / 1e3
-    d_i, d_o = d_p - d_b * tilt, d_p + d_b * tilt
-    m_s, m_p, m_r = body.shaft_mass_kg, body.housing_mass_kg, body.resonator_mass_kg
-    k_s, k_p = body.shaft_stiffness_n_per_m, body.housing_stiffness_n_per_m
-    r_s, r_p = body.shaft_damping_ns_per_m, body.housing_damping_ns_per_m
-    k_r = (2 * np.pi * body.resonance_hz) ** 2 / (1 / m_r + 1 / m_p)
-    r_r = 2 * body.damping_ratio * k_r / (2 * np.pi * body.resonance_hz)
-    places = overrides(simulation)["bearing.cageStart"] - np.pi / 2 + 2 * np.pi * np.arange(n) / n
-
-    def share(defect, angle, diameter):
-        width, edge = defect.width_mm / 1e3, defect.edge_mm / 1e3
-        from_centre = (
-            np.abs((angle + np.pi) % (2 * np.pi) - np.pi) / (2 * np.arcsin(width / diameter)) * width
-        )
-        if defect.shape == "half_sine":
-            return np.sin(np.pi * np.maximum(0, width / 2 - from_centre) / width)
-        if defect.shape == "ramps":
-            return np.interp(from_centre, [width / 2 - edge, width / 2], [1, 0])
-        inside = np.interp(from_centre, [(width - edge) / 2, (width + edge) / 2], [1, 0])
-        return 3 * inside**2 - 2 * inside**3
-
-    def released(defect, theta, shaft):
-        def sag(diameter):
-            return diameter / 2 * (1 - np.cos(np.arcsin(defect.width_mm / 1e3 / diameter)))
-
-        position, depth = np.radians(defect.position_deg), defect.depth_mm / 1e3
-        if defect.location == "ball":
-            spin = orders["ball"] / 2 * shaft + position
-            outer = min(depth, sag(d_b) - sag(d_o)) * share(defect, spin, d_b)
-            inner = min(depth, sag(d_b) + sag(d_i)) * share(defect, spin - np.pi, d_b)
-            return (outer + inner) * (np.arange(n) == defect.ball - 1)
-        turned, diameter = (shaft, d_i) if defect.location == "inner" else (0, d_o)
-        return min(depth, sag(d_b)) * share(defect, theta - (position - np.pi / 2 + turned), diameter)
-
-    def rates(t, state):
-        xs, ys, xp, yp, yb, vxs, vys, vxp, vyp, vyb = state
-        shaft = simulation.rpm * np.pi / 30 * t
-        theta = places + orders["cage"] * shaft
-        delta = ((xs - xp) * np.cos(theta) + (ys - yp) * np.sin(theta) - body.clearance_um / 1e6) * tilt
-        delta -= sum(released(defect, theta, shaft) for defect in simulation.defects)
-        force = body.hertz_stiffness_n_per_m1_5 * np.maximum(delta, 0) ** 1.5 * tilt
-        fx, fy = force @ np.cos(theta), force @ np.sin(theta)
-        return [
-            *state[5:],
-            -(r_s * vxs + k_s * xs + fx) / m_s,
-            -(r_s * vys + k_s * ys + fy + simulation.load_n) / m_s - G,
-            -(r_p * vxp + k_p * xp - fx) / m_p,
-            -((r_p + r_r) * vyp + (k_p + k_r) * yp - r_r * vyb - k_r * yb - fy) / m_p - G,
-            -(r_r * (vyb - vyp) + k_r * (yb - yp)) / m_r - G,
-        ]
-
-    return rates
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"defects": [{"location": "outer", "position_deg": 30}], "dynamics": {"clearance_um": 3}},
-        {
-            "bearing": GEOMETRIES[13],
-            "dynamics": {"resonance_hz": 2200, "damping_ratio": 0.03},
-            "defects": [
-                {"location": "inner", "shape": "half_sine", "position_deg": -70, "width_mm": 0.5},
-                {
-                    "location": "outer",
-                    "shape": "ramps",
-                    "position_deg": 355,
-                    "width_mm": 0.6,
-                    "depth_mm": 0.003,
-                },
-                {"location": "ball", "ball": 5, "position_deg": 40},
-            ],
+CASES = {
+    "one defect": {"defects": [{"location": "outer", "position_deg": 30}], "dynamics": {"clearance_um": 3}},
+    "three defects": {
+        "bearing": GEOMETRIES[13],
+        "dynamics": {"resonance_hz": 2200, "damping_ratio": 0.03},
+        "defects": [
+            {"location": "inner", "shape": "half_sine", "position_deg": -70, "width_mm": 0.5},
+            {"location": "outer", "shape": "ramps", "position_deg": 355, "width_mm": 0.6, "depth_mm": 0.003},
+            {"location": "ball", "ball": 5, "position_deg": 40},
+        ],
+    },
+    "a wheel on two rows of tapered rollers, spalled": {
+        "bearing": GEOMETRIES[13],
+        "construction": {"element": "tapered", "rows": 2, "turning_ring": "outer", "roller_length_mm": 11},
+        "load_n": 4000,
+        "axial_load_n": 900,
+        "dynamics": {"shaft_mass_kg": 8, "shaft_damping_ns_per_m": 15_000, "clearance_um": -1},
+        "defects": [
+            {"location": "outer", "kind": "spall", "width_mm": 30, "depth_mm": 0.002, "edge_mm": 1, "row": 2},
+            {"location": "inner", "width_mm": 0.5, "position_deg": 20},
+        ],
+    },
+    "a loose, unbalanced machine with a damaged cage and a deep spall": {
+        "load_n": 100,
+        "rotor": {"unbalance_g_mm": 9000, "misalignment_n": 150, "phase_deg": 100, "looseness_um": 15},
+        "defects": [
+            {"location": "cage", "ball": 9, "position_deg": 40, "knock_n": 200},
+            {"location": "inner", "kind": "spall", "width_mm": 7},
+        ],
+    },
+    "uneven and worn surfaces, under thrust, with three modes": {
+        "bearing": GEOMETRIES[13],
+        "axial_load_n": 1500,
+        "surfaces": {
+            **{"inner_waviness_um": 0.3, "inner_waves": 27, "outer_waviness_um": 0.4, "outer_waves": 40},
+            **{"ball_waviness_um": 0.2, "ball_waves": 6, "ball_scatter_um": 1, "roughness_um": 0.1},
         },
-    ],
-    ids=["one defect", "three defects"],
-)
-def test_bare_bearing_matches_a_plain_integration(settings):
-    simulation = bench(**settings, rpm=2400, seconds=0.06, slip=NO_SLIP, solver={"settle_s": 0})
+        "defects": [
+            {"location": "outer", "kind": "wear", "roughness_um": 0.15, "grain_mm": 0.5},
+            {
+                "location": "ball",
+                "kind": "spall",
+                "width_mm": 4,
+                "depth_mm": 0.001,
+                "edge_mm": 0.5,
+                "ball": 2,
+            },
+        ],
+        "modes": [
+            {"frequency_hz": 900, "direction_deg": 90},
+            {"frequency_hz": 1700, "direction_deg": -20, "mass_kg": 4},
+            {"frequency_hz": 4200, "damping_ratio": 0.05},
+        ],
+    },
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_bare_bearing_matches_a_plain_integration(case):
+    simulation = bench(**CASES[case], rpm=2400, seconds=0.03, slip=NO_SLIP, solver={"settle_s": 0})
     states = [f"bearing.body.{name}" for name in ("xs", "ys", "xp", "yp", "yb")]
-    ours = integrate(simulation, [*states, "acceleration", "horizontalAcceleration"])
-    time, rates = np.arange(len(ours["acceleration"])) * time_grid(simulation)[0], plain_model(simulation)
-    start = [ours[name][0] for name in states] + [0] * 5
-    tolerances = {"rtol": 1e-6, "atol": [1e-12] * 5 + [1e-8] * 5, "max_step": 2e-5}
-    solution = solve_ivp(rates, time[[0, -1]], start, t_eval=time, **tolerances)
-    expected = np.array([rates(t, state) for t, state in zip(time, solution.y.T, strict=True)])
-    errors = [
-        error_percent(ours["acceleration"], expected[:, 9]),
-        error_percent(ours["horizontalAcceleration"], expected[:, 7]),
-    ]
+    if simulation.is_general:
+        states += ["bearing.axial.z", *(f"bearing.modes[{n + 1}].q" for n in range(len(simulation.modes)))]
+    time, *ours = recorded(simulation, "acceleration", "horizontalAcceleration", *states)
+    start = [values[0] for values in ours[2:]] + [0] * (not simulation.is_general)
+    expected = Reference(simulation).sensed(time, start)
+    # The start's own transient is the same in any model, and would hide an error in what comes after it.
+    errors = [error_percent(a[time > 0.008], b[time > 0.008]) for a, b in zip(ours, expected, strict=False)]
     print("vertical {:.2f} %, horizontal {:.2f} %".format(*errors))
     assert max(errors) < 2
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from simulation.helpers import bench
+from simulation.helpers import GEOMETRIES, bench
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import WORKFLOW
@@ -33,7 +33,19 @@ from bearingtwin.simulation.parameters import Simulation
         ({"defects": [{}, {"location": "ball", "ball": 10}]}, "defects.1.ball: the bearing has only 9"),
         ({"defects": [{"location": "inner", "width_mm": 5.5, "edge_mm": 5.5}]}, "from one ball to the next"),
         ({"defects": [{"shape": 'x"); system("ls'}]}, "defects.0.shape: unknown shape"),
-        ({"defects": [{"location": "cage"}]}, "defects.0.location: "),
+        ({"defects": [{"location": "seal"}]}, "defects.0.location: "),
+        ({"defects": [{"kind": "spall", "width_mm": 150}]}, "width_mm: 150 is more than the 147.6 mm round"),
+        ({"defects": [{"row": 2}]}, "defects.0.row: the bearing has one row"),
+        ({"defects": [{"location": "cage"}] * 2}, "defects: only one may be on the cage"),
+        ({"construction": {"element": "tapered"}}, "bearing.contact_angle_deg: tapered rollers need one"),
+        ({"construction": {"element": "cylindrical"}, "bearing": GEOMETRIES[13]}, "rollers have none"),
+        ({"construction": {"element": "cylindrical"}, "axial_load_n": 1}, "axial_load_n: cylindrical"),
+        ({"construction": {"rows": 2}, "axial_load_n": 1}, "axial_load_n: rollers and two rows need"),
+        ({"dynamics": {"clearance_um": 300}, "axial_load_n": 1}, "axial_load_n: it would push the balls out"),
+        ({"surfaces": {"ball_waves": 3}}, "surfaces.ball_waves: "),
+        ({"modes": [{}]}, "modes.0.frequency_hz: this setting is required"),
+        ({"modes": [{"frequency_hz": 900}] * 7}, "modes: "),
+        ({"tacho_pulses_per_turn": 1024}, "tacho_pulses_per_turn: 1024 would leave fewer"),
     ],
 )
 def test_impossible_setting_is_named(settings, message):
@@ -52,25 +64,37 @@ def test_settings_survive_json():
     assert Simulation.model_validate_json(simulation.model_dump_json()).key == simulation.key
 
 
-def test_every_number_changes_the_key_and_reaches_the_model():
-    base = bench(bench={}, defects=[{"position_deg": 10}], slip={"cage_percent": 1}, seed=1)
+@pytest.mark.parametrize("location", ["ball", "cage"])
+def test_every_number_changes_the_key_and_reaches_the_model(location):
+    base = bench(
+        bench={},
+        defects=[{"location": location, "kind": "spall"}],
+        construction={"element": "spherical", "rows": 2, "roller_length_mm": 5},
+        modes=[{"frequency_hz": 900}],
+    )
     settings = base.model_dump()
-    groups = {name: settings[name] for name in ("bearing", "slip", "dynamics", "bench")}
-    for group, values in (groups | {"defect": settings["defects"][0]}).items():
+    groups = {name: settings[name] for name in ("bearing", "slip", "dynamics", "bench", "rotor", "surfaces")}
+    groups |= {"modes.0": settings["modes"][0], "construction": {"roller_length_mm": 5.0}}
+    defect, of_a_cage = settings["defects"][0], {"play_percent", "knock_n"}
+    names = {*defect} - of_a_cage if location == "ball" else {"ball", "position_deg", "width_mm", *of_a_cage}
+    for group, values in (groups | {"defect": {name: defect[name] for name in names}}).items():
         for name, value in values.items():
             if not isinstance(value, str):
-                nudged = value + 1 if isinstance(value, int) or not value else 1.1 * value
-                other = changed(settings, {f"{group}.{name}": nudged}, "")
+                nudged = 2 * value if isinstance(value, int) and value < 9 else 1.1 * value or 1
+                other = changed(settings, {f"{group}.{name}": 10 if name == "balls" else nudged}, "")
                 assert other.key != base.key
                 assert overrides(other) != overrides(base), name
 
 
 def test_manual_lists_every_setting():
-    manual = (WORKFLOW / "docs" / "simulator.md").read_text()
-    settings = bench(bench={}, defects=[{}]).model_dump()
+    manual = "".join(
+        (WORKFLOW / "docs" / page).read_text() for page in ("simulator.md", "simulator-settings.md")
+    )
+    settings = bench(bench={}, defects=[{}], modes=[{"frequency_hz": 900}]).model_dump()
     groups = [
         settings,
         settings["defects"][0],
+        settings["modes"][0],
         *(group for group in settings.values() if isinstance(group, dict)),
     ]
     assert [name for group in groups for name in group if f"`{name}`" not in manual] == []
@@ -83,6 +107,9 @@ def test_summary_properties():
     )
     assert (healthy.label, healthy.fault_size_mm, healthy.structure) == ("healthy", None, "bearing-0")
     assert (mixed.label, mixed.fault_size_mm, mixed.structure) == ("inner+ball", 1, "bench-2")
+    worn = bench(defects=[{"location": "cage"}, {"kind": "wear"}])
+    assert (worn.label, worn.fault_size_mm, worn.structure) == ("outer+cage", 147.6, "general-bearing-2")
+    assert bench(defects=[{"skid_deg": 30}], machine="loud", tacho_pulses_per_turn=2).structure == "bearing-1"
 
 
 @given(at_s=st.floats(0, 3), over_s=st.floats(0, 3))

@@ -76,6 +76,18 @@ def test_names_reach_into_every_group():
     assert (point.defects[1].ball, point.bearing.balls, point.bench.force_gain_per_n) == (3, 8, 2e-4)
 
 
+def test_a_name_inside_an_absent_group_adds_it():
+    base, grid = (
+        {"modes": [{"frequency_hz": 900}]},
+        {"machine.gear.teeth": [31], "machine.knocks.rate_hz": [3]},
+    )
+    (point,) = points(
+        base=base, faults=["cage"], grid=grid | {"modes.0.mass_kg": [4], "machine.gear.level_g": [1]}
+    )
+    assert (point.machine.gear.teeth, point.machine.gear.level_g, point.machine.knocks.rate_hz) == (31, 1, 3)
+    assert (point.label, point.modes[0].mass_kg, point.machine.vanes) == ("cage", 4, None)
+
+
 def test_base_defect_is_the_pattern_for_each_fault():
     found = points(base={"defects": [{"shape": "ramps"}]}, faults=["inner", "ball"])
     assert [(point.label, point.defects[0].shape) for point in found] == [
@@ -105,13 +117,15 @@ def test_ranges_may_make_sense_only_together():
         ({"grid": {"rpm": []}}, "grid.rpm: "),
         ({"grid": {"rpm.end": [600]}}, "rpm.end: 1797.0 is a single value"),
         ({"grid": {"defects.0.width_mm": [1]}}, "there is no defect 0"),
+        ({"grid": {"modes.0.mass_kg": [1]}}, "there is no mode 0: `modes` lists 0"),
+        ({"grid": {"machine.gears.teeth": [9]}}, "machine: unknown setting 'gears'; did you mean 'gear'"),
         ({"grid": {"defect.width_mm": [1]}}, "defect.width_mm needs faults"),
         (
             {"faults": FAULTS, "grid": {"defect.location": ["inner"]}},
             "defect.location cannot be swept with faults",
         ),
         ({"faults": FAULTS, "base": {"defects": [{}, {}]}}, "base.defects may hold one defect"),
-        ({"faults": ["cage"]}, "faults.0: "),
+        ({"faults": ["seal"]}, "faults.0: "),
         ({"ranges": {"rpm": {"uniform": [9.999, 600]}}}, "ranges: rpm: must be from"),
         ({"ranges": {"rpm": {"uniform": [900, 600]}}}, "ranges.rpm: give the lower limit first"),
         (

@@ -1,3 +1,3 @@
 within VirtualBench;
-package TestBearings "Ball bearings in a housing, all on one set of equations"
+package TestBearings "Bearings in a housing: the paper's, which share one set of equations, and a general one"
 end TestBearings;

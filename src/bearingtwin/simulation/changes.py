@@ -4,7 +4,7 @@ from typing import Any
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.schema import unknown
-from bearingtwin.simulation.parameters import Bench, Simulation
+from bearingtwin.simulation.parameters import Simulation
 
 
 def changed(settings: dict[str, Any], changes: dict[str, Any], origin: str) -> Simulation:
@@ -13,26 +13,29 @@ def changed(settings: dict[str, Any], changes: dict[str, Any], origin: str) -> S
         path = name.split(".")
         if path[0] == "defect":
             path[:1] = ["defects", "0"]
-        if path[0] == "bench" and len(path) > 1 and settings["bench"] is None:
-            settings = settings | {"bench": Bench().model_dump()}
+        if len(path) > 1 and path[0] not in settings:
+            raise BearingtwinError(f"{origin}: {name}: {unknown('group of settings', path[0], [*settings])}")
         try:
-            settings = _replaced(settings, path, changes[name])
+            settings = _replaced(settings, path, changes[name], "")
         except LookupError as error:
             raise BearingtwinError(f"{origin}: {name}: {error.args[0]}") from None
     return Simulation.checked(settings, origin)
 
 
-def _replaced(group: Any, path: list[str], value: Any) -> Any:
-    """A copy of nested settings with one value replaced. Validation refuses a last name that is unknown."""
+def _replaced(group: Any, path: list[str], value: Any, group_name: str) -> Any:
+    """A copy of nested settings with one value replaced. Validation refuses a name that is unknown.
+
+    Naming a setting of a group that is absent, such as `bench` or `machine.gear`, adds that group.
+    """
     if not path:
         return value
     name, *rest = path
-    if isinstance(group, dict):
-        if rest and name not in group:
-            raise LookupError(unknown("group of settings", name, [*group]))
-        return group | {name: _replaced(group.get(name), rest, value)}
+    if group is None or isinstance(group, dict):
+        group = group or {}
+        return group | {name: _replaced(group.get(name), rest, value, name)}
     if not isinstance(group, list | tuple):
         raise LookupError(f"{group!r:.40} is a single value, with no setting {name!r}")
     if name not in map(str, range(len(group))):
-        raise LookupError(f"there is no defect {name}: the bearing has {len(group)}, counted from 0")
-    return [_replaced(item, rest, value) if str(at) == name else item for at, item in enumerate(group)]
+        item = group_name.removesuffix("s")
+        raise LookupError(f"there is no {item} {name}: `{group_name}` lists {len(group)}, counted from 0")
+    return [_replaced(item, rest, value, name) if str(at) == name else item for at, item in enumerate(group)]

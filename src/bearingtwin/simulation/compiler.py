@@ -18,8 +18,9 @@ EXAMPLES = {"bearing": "BareBearing", "bench": "TestBench"}
 
 # No flag may tie the executable or its results to this processor, since cluster nodes share the cache.
 # SSE4.1 makes floor one instruction, and every x86 processor that runs NumPy has it.
-C_FLAGS = "-O2 -ffp-contract=off -freciprocal-math -fno-math-errno -fno-semantic-interposition" + (
-    " -msse4.1" if platform.machine() == "x86_64" else ""
+C_FLAGS = (
+    "-O3 -finline-limit=2000 -ffp-contract=off -freciprocal-math -fno-math-errno -fno-semantic-interposition"
+    + (" -msse4.1" if platform.machine() == "x86_64" else "")
 )
 
 # In omc's output: its own errors, the C compiler's and the linker's, but not the echo of a whole command.
@@ -37,11 +38,14 @@ def compiled(structure: str, omc: str | None = None) -> Path:
 
 def model_source(structure: str) -> str:
     """The Modelica text of the bench with that structure."""
-    parts = re.fullmatch(r"([a-z]+)-([0-9]{1,2})", structure)
-    if parts is None or parts[1] not in EXAMPLES:
-        raise BearingtwinError(f"structure: {structure!r} is not of the form bearing-N or bench-N")
-    example = f"{LIBRARY.name}.Examples.{EXAMPLES[parts[1]]}"
-    return f"model {MODEL} extends {example}(bearing(nDefects = {int(parts[2])})); end {MODEL};"
+    parts = re.fullmatch(r"(general-)?([a-z]+)-([0-9]{1,2})", structure)
+    if parts is None or parts[2] not in EXAMPLES:
+        raise BearingtwinError(
+            f"structure: {structure!r} is not bearing-N or bench-N, with or without general-"
+        )
+    example = f"{LIBRARY.name}.Examples.{EXAMPLES[parts[2]]}"
+    bearing = f"redeclare {LIBRARY.name}.TestBearings.General bearing" if parts[1] else "bearing"
+    return f"model {MODEL} extends {example}({bearing}(nDefects = {int(parts[3])})); end {MODEL};"
 
 
 def build_script(structure: str) -> str:

@@ -80,7 +80,9 @@ def _set_parameters(model: Any, parameters: Overrides) -> None:
             raise BearingtwinError(unknown("model parameter", name, list(known)).partition("; choose")[0])
         if not model.isParameterChangeable(name):
             raise BearingtwinError(f"model parameter {name!r} is fixed when the model is compiled")
-    model.setParameters(**{name: str(value) for name, value in parameters.items()})
+    # It would also read `True` as false.
+    texts = {name: str(v).lower() if isinstance(v, bool) else str(v) for name, v in parameters.items()}
+    model.setParameters(**texts)
 
 
 def _reason(ended: subprocess.CompletedProcess[str]) -> str:

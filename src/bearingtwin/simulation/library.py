@@ -1,8 +1,10 @@
 """Where the Modelica library is, and what it holds."""
 
+import hashlib
+import os
 from functools import cache
 
-from bearingtwin.files import WORKFLOW, sha256
+from bearingtwin.files import WORKFLOW
 from bearingtwin.schema import unknown
 from bearingtwin.seeding import digest
 
@@ -24,4 +26,16 @@ def known_shape(name: str) -> str:
 
 def source_digest() -> str:
     """Changes whenever a class of the library does."""
-    return digest({path.relative_to(LIBRARY).as_posix(): sha256(path) for path in LIBRARY.rglob("*.mo")})
+    return digest(_sources(str(LIBRARY)))
+
+
+def _sources(folder: str) -> dict[str, object]:
+    """Every run asks, so this keeps clear of `pathlib`, which would take longer than reading the files."""
+    sources: dict[str, object] = {}
+    for entry in os.scandir(folder):
+        if entry.is_dir():
+            sources[entry.name] = _sources(entry.path)
+        elif entry.name.endswith(".mo"):
+            with open(entry, "rb", buffering=0) as file:  # noqa: PTH123
+                sources[entry.name] = hashlib.sha256(file.read()).hexdigest()
+    return sources

@@ -1,24 +1,36 @@
 """Everything that fixes one run of the virtual test bench. Quick to import, since every job plan does."""
 
 import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
-from bearingtwin.bearings import FAULTS, Bearing
+from bearingtwin.bearings import Bearing
 from bearingtwin.schema import Settings
 from bearingtwin.seeding import digest
+from bearingtwin.simulation.consistency import check
+from bearingtwin.simulation.keys import identity
 from bearingtwin.simulation.library import known_shape
+from bearingtwin.simulation.machine.settings import Machine
+from bearingtwin.simulation.mechanics import MAX_MODES, Construction, Mode, Rotor, Surfaces
 from bearingtwin.simulation.profiles import Profile, extremes, nominal, within
 
-Location = Literal["inner", "outer", "ball"]
+Location = Literal["inner", "outer", "ball", "cage"]
+Kind = Literal["local", "spall", "wear"]
+
+# The general model is compiled with room for this many defects at least, so one executable serves most runs.
+GENERAL_DEFECTS = 2
 
 
 class Defect(Settings):
-    """One local defect. `position_deg` counts from the centre of the load zone, as the shaft turns."""
+    """One piece of damage: a local defect, an extended spall, distributed wear, or a damaged cage.
+
+    `position_deg` counts from the centre of the load zone, as the shaft turns. A setting that does not apply
+    to the location or the kind is ignored, so that one defect can be the pattern for every fault of a sweep.
+    """
 
     location: Location = "outer"
-    width_mm: float = Field(default=0.36, ge=0.02, le=50)
+    width_mm: float = Field(default=0.36, ge=0.02, le=1e5)
     depth_mm: float = Field(default=0.28, ge=1e-5, le=50)
     position_deg: float = Field(default=0.0, ge=-360, le=360)
     shape: Annotated[str, AfterValidator(known_shape)] = "rectangle"
@@ -26,6 +38,19 @@ class Defect(Settings):
     ball: int = Field(default=1, ge=1)
     tumble_widths: float = Field(default=0.0, ge=0, le=100)
     tumble_turns: float = Field(default=15.0, ge=1, le=1e4)
+    kind: Kind = "local"
+    row: int = Field(default=1, ge=1, le=2)
+    roughness_um: float = Field(default=0.5, ge=0, le=100)
+    grain_mm: float = Field(default=0.3, ge=0.02, le=100)
+    skid_deg: float = Field(default=0.0, ge=0, le=180)
+    skid_turns: float = Field(default=5.0, ge=3, le=1e4)
+    play_percent: float = Field(default=50.0, ge=0, le=100)
+    knock_n: float = Field(default=50.0, ge=0, le=1e5)
+
+    @property
+    def extent(self) -> Literal[Kind, "cage"]:
+        """The `kind`, or `cage` where there is none."""
+        return "cage" if self.location == "cage" else self.kind
 
 
 class Slip(Settings):
@@ -104,49 +129,44 @@ class Simulation(Settings):
     bench: Bench | None = None
     measurement: Measurement = Field(default_factory=Measurement)
     solver: Solver = Field(default_factory=Solver)
+    axial_load_n: float = Field(default=0.0, ge=0, le=1e6)
+    construction: Construction = Field(default_factory=Construction)
+    rotor: Rotor = Field(default_factory=Rotor)
+    surfaces: Surfaces = Field(default_factory=Surfaces)
+    modes: tuple[Mode, ...] = Field(default=(), max_length=MAX_MODES)
+    tacho_pulses_per_turn: int = Field(default=1, ge=1, le=10_000)
+    machine: Machine | None = None
 
     @model_validator(mode="after")
-    def _defects_fit(self) -> Self:
-        bearing = self.bearing
-        for index, defect in enumerate(self.defects):
-            if defect.ball > bearing.balls:
-                raise ValueError(f"defects.{index}.ball: the bearing has only {bearing.balls} balls")
-            if defect.width_mm > 0.7 * bearing.ball_diameter_mm:
-                raise ValueError(
-                    f"defects.{index}.width_mm: {defect.width_mm:g} is more than 0.7 times "
-                    f"the ball_diameter_mm of {bearing.ball_diameter_mm:g}"
-                )
-            if defect.location == "ball":
-                continue
-            reach = self.span_rad(defect) * (1 + min(1, defect.edge_mm / defect.width_mm))
-            if reach + self.slip.jitter_rad >= 2 * math.pi / bearing.balls:
-                raise ValueError(
-                    f"defects.{index}.width_mm: {defect.width_mm:g}, with its edge_mm and the slip, "
-                    "reaches from one ball to the next"
-                )
+    def _consistent(self) -> Self:
+        check(self)
         return self
 
-    def span_rad(self, defect: Defect) -> float:
-        """The angle that a defect covers, on its race or its ball."""
+    def surface_mm(self, defect: Defect) -> float:
+        """The diameter of the race, ball or cage that carries a defect."""
         bearing = self.bearing
         across_mm = bearing.ball_diameter_mm * math.cos(math.radians(bearing.contact_angle_deg))
-        surface_mm = {
+        return {
             "inner": bearing.pitch_diameter_mm - across_mm,
             "outer": bearing.pitch_diameter_mm + across_mm,
             "ball": bearing.ball_diameter_mm,
+            "cage": bearing.pitch_diameter_mm,
         }[defect.location]
-        return 2 * math.asin(min(1, defect.width_mm / surface_mm))
+
+    def span_rad(self, defect: Defect) -> float:
+        """The angle that a local defect covers, on its race or its ball."""
+        return 2 * math.asin(min(1, defect.width_mm / self.surface_mm(defect)))
 
     @property
     def key(self) -> str:
         """Sixteen hex digits that identify these settings."""
-        return digest(self.model_dump())
+        return digest(identity(self))
 
     @property
     def label(self) -> str:
-        """`healthy`, or where the defects are: `inner`, `outer`, `ball`, or several, as in `inner+ball`."""
+        """`healthy`, or where the defects are: a `Location`, or several, as in `inner+ball`."""
         found = {defect.location for defect in self.defects}
-        return "+".join(fault for fault in FAULTS if fault in found) or "healthy"
+        return "+".join(fault for fault in get_args(Location) if fault in found) or "healthy"
 
     @property
     def nominal_rpm(self) -> float:
@@ -164,14 +184,33 @@ class Simulation(Settings):
 
     @property
     def fault_size_mm(self) -> float | None:
-        """The width of the widest defect."""
-        return max((defect.width_mm for defect in self.defects), default=None)
+        """The width of the widest defect. Wear reaches all round its surface."""
+        widths_mm = (
+            round(math.pi * self.surface_mm(defect), 1) if defect.extent == "wear" else defect.width_mm
+            for defect in self.defects
+        )
+        return max(widths_mm, default=None)
 
     @property
     def samples(self) -> int:
         return round(self.seconds * self.sample_rate_hz)
 
     @property
+    def is_general(self) -> bool:
+        """Whether the run needs more than the paper's bearing, which is quicker to simulate."""
+        return bool(
+            self.axial_load_n
+            or self.modes
+            or any(map(identity, (self.construction, self.rotor, self.surfaces)))
+            or any(
+                each.extent != "local" or (each.location == "ball" and each.skid_deg) for each in self.defects
+            )
+        )
+
+    @property
     def structure(self) -> str:
         """Names the compiled model that this run needs. All else is set when the model starts."""
-        return f"{'bearing' if self.bench is None else 'bench'}-{len(self.defects)}"
+        example = "bearing" if self.bench is None else "bench"
+        if self.is_general:
+            return f"general-{example}-{max(GENERAL_DEFECTS, len(self.defects))}"
+        return f"{example}-{len(self.defects)}"

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.simulation.compiler import MODEL, compiled
 from bearingtwin.simulation.executable import SolverError, Trajectories, execute
-from bearingtwin.simulation.measurement import measure
+from bearingtwin.simulation.machine.recording import record
 from bearingtwin.simulation.overrides import RAD_PER_S_PER_RPM, overrides
 from bearingtwin.simulation.parameters import Simulation
 from bearingtwin.simulation.stepping import STANDARD_GRAVITY, steps_per_sample, time_grid
+from bearingtwin.simulation.tacho import tacho_v
 from bearingtwin.simulation.toolchain import openmodelica
 
 # The settings to name when a component of the model reports that it has diverged.
 SUSPECTS = {
-    "bearing": "load_n, dynamics.hertz_stiffness_n_per_m1_5 and solver.rate_hz",
+    "bearing": "load_n, the rotor's forces, dynamics.hertz_stiffness_n_per_m1_5 and solver.rate_hz",
     "drive.controller": "bench.speed_gain_v_s_per_rad and bench.speed_integral_time_s",
     "loader.controller": "bench.force_gain_per_n and bench.force_integral_time_s",
 }
@@ -29,10 +29,11 @@ class Signals:
     """The channels of one run, each with `Simulation.samples` values."""
 
     time: Floats  # s, from 0
-    acceleration: Floats  # g, of the resonator, vertical
-    horizontal_acceleration: Floats  # g, of the housing
+    acceleration: Floats  # g, vertical: the resonator and any modes
+    horizontal_acceleration: Floats  # g: the housing and any modes
     rpm: Floats
     load_n: Floats
+    tacho: Floats  # V, a square wave that rises `Simulation.tacho_pulses_per_turn` times a turn
 
 
 def simulate(simulation: Simulation, omc: str | None = None) -> Signals:
@@ -45,9 +46,11 @@ def simulate(simulation: Simulation, omc: str | None = None) -> Signals:
     shaft_rad = np.cumsum(speed) / rate_hz
 
     def recorded(channel: str) -> Floats:
-        vibration_g = resample(raw[channel] / STANDARD_GRAVITY, stride, 1)
+        vibration_g = raw[channel] / STANDARD_GRAVITY
         settings = simulation.measurement, simulation.dynamics, simulation.seed
-        return measure(vibration_g, shaft_rad, rate_hz, *settings, channel)[recording]
+        return record(vibration_g, shaft_rad, rate_hz, *settings, channel, simulation.machine, stride)[
+            recording
+        ]
 
     return Signals(
         time=np.arange(simulation.samples) / rate_hz,
@@ -55,6 +58,7 @@ def simulate(simulation: Simulation, omc: str | None = None) -> Signals:
         horizontal_acceleration=recorded("horizontalAcceleration"),
         rpm=speed[recording] / RAD_PER_S_PER_RPM,
         load_n=raw["load"][::stride][recording].copy(),
+        tacho=tacho_v(speed / RAD_PER_S_PER_RPM, rate_hz, simulation.tacho_pulses_per_turn)[recording],
     )
 
 

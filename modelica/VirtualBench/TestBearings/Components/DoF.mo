@@ -16,6 +16,8 @@ model DoF "Shaft, housing and resonator: the five degrees of freedom of Eq. 1"
   input Units.Force load "External load, downwards: -F_y";
   input Units.Force fx "Horizontal force of the balls on the outer ring";
   input Units.Force fy "Vertical force of the balls on the outer ring";
+  input Units.Force turningX = 0, turningY = 0 "Force on the shaft that turns with it, horizontal and upwards";
+  input Units.Length lift = 0 "Rise of the housing that does not stretch its spring";
 
   Displacement xs(fixed = true) "Of the shaft, horizontal";
   Displacement ys "Of the shaft, upwards";
@@ -36,9 +38,9 @@ initial equation
 equation
   {vxs, vys, vxp, vyp, vyb} = der({xs, ys, xp, yp, yb});
   resonatorForce = K_R*(yb - yp) + R_R*(vyb - vyp);
-  der(vxs) = w_s*(-R_s*vxs - K_s*xs - fx);
-  der(vys) = w_s*(-R_s*vys - K_s*ys - fy - load) - gravity;
+  der(vxs) = w_s*(-R_s*vxs - K_s*xs - fx + turningX);
+  der(vys) = w_s*(-R_s*vys - K_s*ys - fy - load + turningY) - gravity;
   der(vxp) = w_p*(-R_p*vxp - K_p*xp + fx);
-  der(vyp) = w_p*(-R_p*vyp - K_p*yp + fy + resonatorForce) - gravity;
+  der(vyp) = w_p*(-R_p*vyp - K_p*(yp - lift) + fy + resonatorForce) - gravity;
   der(vyb) = -w_R*resonatorForce - gravity;
 end DoF;
