@@ -94,6 +94,17 @@ def test_a_second_table_in_a_text_is_refused(path, lines):
     refused("its own file", path, 0, RATE)
 
 
+@pytest.mark.parametrize("line", ["0.0", "0.0,", "0.0,overload", "about 0.0,0.5"])
+def test_a_damaged_first_sample_is_no_header(path, line):
+    write(path, "time,acc", line, *(f"{t},{x}" for t, x in zip(times(X)[1:], X[1:], strict=True)))
+    refused("line 2 holds|first at sample 0", path)
+
+
+def test_a_signal_with_units_in_its_cells_lets_no_other_stand_in(path):
+    write(path, "acc,current", *(f"{x:.4f} g,{-x}" for x in X))
+    refused("carry a unit", path, None, RATE)
+
+
 def test_a_total_below_stamps_is_no_sample(path):
     write(path, "time,acc", *(f"10:00:{t:09.6f},{x}" for t, x in zip(times(X), X, strict=True)), "Total,5.5")
     np.testing.assert_array_equal(read_signal(path).samples, X)

@@ -51,6 +51,9 @@ def write(path, header, separator=",", mark=".", columns=2):
         ("dt = 0.0390625 [ms]", 25_600),
         ("Sample interval (µs): 39.0625", 25_600),
         ("dt = 0.000195", 5120),
+        ("dt = 0.000023", 44_100),
+        ("dt = 8e-5", 12_500),
+        ("dt = 0.000027", None),
         ("dt = 0.0390625", None),
         ("dt = 1/25600", None),
         ("Delta X: 0.5 Hz", None),
@@ -160,6 +163,7 @@ def test_parquet_metadata(path):
     ("header", "units"),
     [
         ("x [g],y (m/s²)", ["g", "m/s2"]),
+        ("x（g）,y", ["g", None]),
         ("x_g,y_V", ["g", None]),
         ("x / mm/s,y (drive end)", ["mm/s", None]),
         ("x,y\nm/s^2,Volts", ["m/s2", "V"]),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bearingtwin.data.axes import is_axis, likeliest_times
 from bearingtwin.data.formats.headers import unit_of
 from bearingtwin.data.formats.table import BLOCK_ROWS, Block, Blocks, Table
+from bearingtwin.data.timing import steps_of
 from bearingtwin.data.units import words_of
 
 MAX_SENSORS = 256
@@ -43,7 +44,8 @@ def _may_be_key(values: NDArray[Any], text: bool, titled: bool, times: NDArray[A
         return True
     if values is times or not (text or ((values[:256] % 1 == 0).all() and np.isfinite(values).all())):
         return False
-    if (count := len(set(values.tolist()))) > MAX_SENSORS or len(values) < 8 * count:
+    count = len(set(values.tolist()) if text else np.unique(values))
+    if count > MAX_SENSORS or len(values) < 8 * count:
         return False
     changes = values[1:] != values[:-1]
     if titled and changes.sum() < count:
@@ -51,13 +53,14 @@ def _may_be_key(values: NDArray[Any], text: bool, titled: bool, times: NDArray[A
     turns = (
         count > 1 and len(set(values[:count].tolist())) == count and (values[count:] == values[:-count]).all()
     )
-    if turns and (text or titled or (times is None and count <= 8)):
+    if turns and (text or titled or (times is None and values.max() <= count <= 8)):
         return True
     if times is None or (not text and changes.sum() < count):  # such as seconds beside their microseconds
         return False
-    if changes.any() and (np.diff(times)[changes] < 0).all():
+    steps = steps_of(times, counter=False)
+    if changes.any() and (steps[changes] < 0).all():
         return True
-    stalls = np.diff(times) <= 0
+    stalls = steps <= 0
     return bool(stalls.any() and changes[stalls].all() and 3 * stalls.sum() >= changes.sum())
 
 

@@ -8,6 +8,9 @@ MIN_RATE_HZ, MAX_RATE_HZ = 1, 10_000_000
 CLOSE = 1e-3  # rates that differ by less than this share are the same
 # A rate or step without a unit counts only from here up: a slower one could be in kilohertz or milliseconds.
 SLOWEST_BARE_HZ = 500
+# Where a step has only two digits, these are the rates that it may stand for.
+_STANDARD_HZ = {base * 2**power for base in (1000, 1024, 1280, 3000, 11_025) for power in range(8)}
+_STANDARD_HZ |= set(range(5000, 100_001, 5000))
 
 
 class Rate(NamedTuple):
@@ -44,8 +47,12 @@ def rate_of_printed_step(seconds: float) -> Rate | None:
         return None
     _, digits, exponent = Decimal(f"{seconds:.12g}").as_tuple()
     doubt = min(0.5 * 10.0 ** min(int(exponent), -6) / seconds, 0.05)
-    rate = rate_of_step(seconds, doubt if len(digits) > 1 else 1e-7)
-    return rate and Rate(rate.hz, doubt)
+    if not (rate := rate_of_step(seconds, doubt if len(digits) > 1 else 1e-7)):
+        return None
+    if doubt > 5 * CLOSE and abs(rate.hz * seconds - 1) > 1e-7:
+        nearest = min(_STANDARD_HZ, key=lambda hz: abs(hz * seconds - 1))
+        return Rate(float(nearest), doubt) if abs(nearest * seconds - 1) <= doubt else None
+    return Rate(rate.hz, doubt)
 
 
 def unless_slow(rate: Rate | None) -> Rate | None:

@@ -19,6 +19,7 @@ Rows = NDArray[np.int64]
 
 DAY_S = 86_400
 _REACH = 256  # stamps on each side of a jump, over which it must last to be a gap
+_LEAST_SHIFT = 0.7  # samples; one missing sample shifts the stamps by 1, and rounding by up to half
 _DRIFT = 2e-4  # the share by which a sound clock may wander from its mean step
 _OTHER_RATE = 3e-3  # the share by which a step must change to be another rate
 _MOST_SENSORS = 8  # that share a stamp; more rows with one round stamp show a coarse clock
@@ -90,14 +91,14 @@ class GapFinder:
         steps, step = np.diff(stamps), self._pace.step
         if not (len(steps) and steps.min() > 0.5 * step and steps.max() < 1.5 * step):
             return False
-        return bool((np.abs(np.diff(stamps[::_REACH]) / step - _REACH) < 0.7).all())
+        return bool((np.abs(np.diff(stamps[::_REACH]) / step - _REACH) < _LEAST_SHIFT).all())
 
     def _judge(self, rows: Rows, stamps: Values, until: int) -> list[int]:
         start, self._judged = self._judged, max(self._judged, until)
         rows, stamps = _without_partial_start(rows, stamps)
         if len(rows) < 2:
             return []
-        late = _steps(stamps, self._pace.counter) / self._pace.step - np.diff(rows)
+        late = steps_of(stamps, self._pace.counter) / self._pace.step - np.diff(rows)
         shifted, gaps = _lasting(rows, late)
         if len(shifted) and not self._found:
             self._check_rate(rows, stamps, int(shifted[0]), int(shifted[-1]))
@@ -129,10 +130,14 @@ def _lasting(rows: Rows, late: Values) -> tuple[Rows, Rows]:
     sizes = np.abs(np.concatenate([[0], late]))
     suspect = sizes > 0.5
     suspect[1 :: _REACH // 4] = True  # a change of rate has no jump
+    lateness = np.cumsum(np.concatenate([[0], late.clip(-1e5, 1e5)]))
+    sums = np.concatenate([[0], np.cumsum(lateness)])
+    suspect[_REACH : max(len(sums) - _REACH, 0)] &= (
+        np.abs(sums[2 * _REACH :] - 2 * sums[_REACH:-_REACH] + sums[: -2 * _REACH]) > _LEAST_SHIFT * _REACH
+    )
     at = np.flatnonzero(suspect)
     first, last = np.maximum(at - _REACH, 0), np.minimum(at + _REACH, len(rows))
-    lateness = np.cumsum(np.concatenate([[0], late.clip(-1e5, 1e5)]))
-    sums, squares = (np.concatenate([[0], np.cumsum(values)]) for values in (lateness, lateness**2))
+    squares = np.concatenate([[0], np.cumsum(lateness**2)])
     before, after = (sums[at] - sums[first]) / (at - first), (sums[last] - sums[at]) / (last - at)
     scatter = squares[last] - squares[first] - before**2 * (at - first) - after**2 * (last - at)
     noise = np.sqrt(scatter.clip(0) / (last - first))
@@ -141,8 +146,9 @@ def _lasting(rows: Rows, late: Values) -> tuple[Rows, Rows]:
     earlier = (rows[at] - rows[first]) / (at - first)
     later = (rows[last - 1] - rows[at - 1]) / (last - at)
     ties = (later > 1.9) & (np.abs(later - later.round()) < 0.02)  # samples on the very edge round either way
-    floor = 0.7 + 0.35 * ties + 0.5 * np.abs(later - earlier) + _DRIFT * (rows[last - 1] - rows[first]) / 2
-    sharp = (sizes[at] > 0.5 + 25 * np.median(sizes)) & (shift > 0.4 * sizes[at].clip(max=1e5))
+    floor = _LEAST_SHIFT + 0.35 * ties + 0.5 * np.abs(later - earlier)
+    floor += _DRIFT * (rows[last - 1] - rows[first]) / 2
+    sharp = (sizes[at] > 0.5 + 25 * np.median(sizes[: 64 * _REACH])) & (shift > 0.4 * sizes[at].clip(max=1e5))
     # Near either end, few stamps tell less: the bound is 8 deviations for one, and 1.5 for a full reach.
     beyond_noise = shift > noise * 8 * np.minimum(at - first, last - at) ** -0.3
     shifted = (shift > floor) & (sharp | beyond_noise)
@@ -156,7 +162,7 @@ def _lasting(rows: Rows, late: Values) -> tuple[Rows, Rows]:
 
 
 def _fit(rows: Rows, stamps: Values, counter: bool, repeats: bool) -> Pace | None:
-    steps, spans = _steps(stamps, counter), np.diff(rows)
+    steps, spans = steps_of(stamps, counter), np.diff(rows)
     if not len(steps):
         return None
     elapsed, lag = np.concatenate([[0], np.cumsum(steps)]), min(32, len(rows) // 8 + 1)
@@ -226,8 +232,8 @@ def _without_partial_start(rows: Rows, stamps: Values) -> tuple[Rows, Values]:
     return rows[partial:], stamps[partial:]
 
 
-def _steps(stamps: Values, counter: bool) -> Values:
-    """A clock turns over after 12 or 24 hours, and a counter at a power of two or ten."""
+def steps_of(stamps: Values, counter: bool) -> Values:
+    """Return the steps of a clock, which turns over after 12 or 24 hours, or of a counter that may wrap."""
     steps = np.diff(stamps)
     if len(back := np.flatnonzero(steps < -1)):
         fall = -steps[back]

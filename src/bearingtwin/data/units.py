@@ -43,7 +43,7 @@ _SUFFIX = re.compile(r"(?:[ _/]|\bin )(m?g|mV|mm?/s\S{0,4}|mps2)$")
 
 def time_unit(text: str) -> float | None:
     """Return the length in seconds of a unit of time, such as `ms` or `Seconds`, or None for other text."""
-    word = text.strip(" ()[]").casefold()
+    word = text.strip(" ()[].").casefold()
     return _TIME.get(word) or (_TIME.get(word.removesuffix("s")) if len(word) > 3 else None)
 
 
@@ -67,7 +67,7 @@ def unit_in_title(title: str) -> str | None:
 
 def bracketed(title: str) -> list[str]:
     """Return the parts of a title that stand in round or square brackets."""
-    return _BRACKETS.findall(title)
+    return _BRACKETS.findall(unicodedata.normalize("NFKC", title))
 
 
 def words_of(title: str) -> list[str]:

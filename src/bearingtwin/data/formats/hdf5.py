@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from bearingtwin.data.formats.headers import plain_value
 from bearingtwin.data.formats.matlab import read_matlab_hdf5
 from bearingtwin.data.formats.table import Table
 from bearingtwin.data.formats.tree import Leaf, tables_of_leaves
@@ -15,12 +16,12 @@ def read_hdf5(path: Path) -> list[Table]:
     import h5py
 
     file = h5py.File(path, "r", locking=False)
-    leaves = [Leaf((), name, value) for name, value in file.attrs.items()]
+    leaves = [Leaf((), name, plain_value(value)) for name, value in file.attrs.items()]
 
     def visit(full_name: str, node: Any) -> None:
         *groups, name = parts = full_name.split("/")
         if isinstance(node, h5py.Group):
-            leaves.extend(Leaf(tuple(parts), key, value) for key, value in node.attrs.items())
+            leaves.extend(Leaf(tuple(parts), key, plain_value(value)) for key, value in node.attrs.items())
         elif isinstance(node, h5py.Dataset) and node.shape is not None:
             fault = ""
             if node.is_virtual or node.external:

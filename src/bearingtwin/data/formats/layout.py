@@ -16,6 +16,7 @@ GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # or a number with three de
 WHOLE = "whole"  # in place of the decimal mark of a column that has none
 # Cells that stand for a sample, but cannot be read as one. They must give an error, and not pass for words.
 _DAMAGED = re.compile(r"#[A-Z/0]+[!?]|\([\d.,]+\)|[\d.,]+-|[+－-]?\d[\d.,．]*")
+_WITH_UNIT = re.compile(r"[+-]?\d+[.,]\d+ ?[^\W\d][\w/^²]{0,5}")
 _BARE_LINES = 3  # of counts or rates that may stand above the samples, with no word beside them
 
 Rows = Sequence[Sequence[str]]
@@ -56,17 +57,8 @@ def find_layout(lines: Sequence[str], dialect: Dialect) -> Layout:
     if "number" not in kinds:
         raise Unreadable("it holds no column of numbers")
     width = Counter(map(len, body)).most_common(1)[0][0]
-    for first, (number, cells) in enumerate(rows):
-        run = [cells for _, cells in rows[first : first + 3]]
-        full = len(cells) >= width or (len(cells) > 1 and _fields(lines[number], dialect) >= width)
-        if (
-            full
-            and _starts_numbers(run, kinds)
-            and not any(stated_in(lines[n], dialect) for n, _ in rows[first : first + 3])
-        ):
-            break
-    else:
-        raise Unreadable("its lines do not hold the same columns")
+    first = _first_row(rows, lines, dialect, kinds, width)
+    number, cells = rows[first]
     if sum(all(_kind(cell) != "text" for cell in cells) for _, cells in rows[:first]) >= LONG // 2:
         raise Unreadable(
             f"a table with other columns stands above line {number + 1}. Save each in its own file"
@@ -95,6 +87,37 @@ def find_layout(lines: Sequence[str], dialect: Dialect) -> Layout:
     )
 
 
+def _first_row(
+    rows: Sequence[tuple[int, Sequence[str]]],
+    lines: Sequence[str],
+    dialect: Dialect,
+    kinds: Sequence[str],
+    width: int,
+) -> int:
+    """The position of the first sample among the rows that are not empty."""
+    for first, (number, cells) in enumerate(rows):
+        run = rows[first : first + 3]
+        full = len(cells) >= width or (len(cells) > 1 and _fields(lines[number], dialect) >= width)
+        if (
+            full
+            and _starts_numbers([row for _, row in run], kinds)
+            and not any(stated_in(lines[n], dialect) for n, _ in run)
+        ):
+            break
+    else:
+        raise Unreadable("its lines do not hold the same columns")
+    # A first sample that is empty or damaged must not pass for a line of the header.
+    around = [row for _, row in rows[max(first - 2, 0) : first + 2]]
+    if first > 1 and not any(map(NUMBER.fullmatch, around[0])) and len(around[0]) >= width > 1:
+        damaged = around[1]
+        numeric = any(map(NUMBER.fullmatch, damaged)) and all(
+            re.search(r"\d[.,]\d|^0$", cell) for cell in damaged
+        )
+        if _steps_on(around[1:]) or (numeric and len(damaged) == width):
+            return first - 1
+    return first
+
+
 def _column(rows: Rows, position: int) -> list[str]:
     return [row[position] for row in rows if position < len(row)]
 
@@ -120,6 +143,8 @@ def _column_kind(cells: Sequence[str]) -> str:
     kind = counts.most_common(1)[0][0] if counts else "empty"
     if kind == "number" and all(re.fullmatch(r"\d\d?\.\d\d?\.\d\d(\d\d)?", cell) for cell in cells):
         return "text"  # a date
+    if kind == "text" and len(measured := set(filter(_WITH_UNIT.fullmatch, cells))) > LONG // 2:
+        raise Unreadable(f"numbers such as {min(measured)!r} carry a unit; move it into the column's title")
     if kind != "stamp" and any(re.fullmatch(r"[+-]?\d{1,3}([., ']\d{3})+[.,]\d+", cell) for cell in cells):
         raise Unreadable(f"numbers such as {max(cells, key=len)[:30]!r} group their digits; save them plain")
     return kind
@@ -159,7 +184,7 @@ def _ascends(body: Rows) -> bool:
 
 
 def _mark(cells: Sequence[str]) -> str:
-    text = "".join(cell for cell in cells if NUMBER.fullmatch(cell))
+    text = "".join(cell for cell in cells if cell not in MISSING)
     if "." in text or "," in text:
         return "," if text.count(",") > text.count(".") else "."
     return WHOLE if re.search("[1-9]", text) and not re.search("[a-z]", text, re.IGNORECASE) else ""
@@ -174,7 +199,7 @@ def _check_marks(rows: Rows, marks: Sequence[str]) -> None:
     for position, mark in enumerate(marks):
         if mark not in (".", ","):
             continue
-        cells = [cell for cell in _column(rows, position) if NUMBER.fullmatch(cell)]
+        cells = _column(rows, position)
         if all(GROUPED.fullmatch(cell) for cell in cells if mark in cell):
             hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)
             if hundreds or {".", ","} <= set(marks):

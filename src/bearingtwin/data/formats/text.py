@@ -196,7 +196,9 @@ class _Dates:
 
 
 def _date_of(stamp: str | None) -> str | None:
-    return stamp and re.sub(STAMP, "T", stamp.strip())
+    """What stands before the time, and any AM or PM after it."""
+    match = re.search(rf"{STAMP}(?P<half> ?[AaPp])?", stamp or "")
+    return f"{match.string[: match.start()].strip()} {match['half']}" if match else None
 
 
 def _tidy(chunk: str, layout: Layout, columns: list[int], at_end: bool, before: Callable[[], int]) -> str:
