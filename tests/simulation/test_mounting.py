@@ -77,6 +77,13 @@ def test_modes_add_their_accelerance_to_each_channel():
     assert errors.max() < 0.05
 
 
+def test_soft_mode_bends_far_under_the_load_without_squeezing_the_balls():
+    modes = [{"frequency_hz": 50, "direction_deg": 0, "mass_kg": 10, "damping_ratio": 0.5}]
+    simulation = bench(modes=modes, dynamics={"shaft_stiffness_n_per_m": 0}, seconds=0.05)
+    _, bend = recorded(simulation, "bearing.modes[1].q")
+    assert bend.mean() == pytest.approx(-(1000 + 1.2638 * G) / (10 * (2 * np.pi * 50) ** 2), rel=1e-3)
+
+
 @pytest.mark.parametrize("pulses", [1, 24])
 def test_tacho_rises_as_each_mark_passes(pulses):
     rpm = {"start": 600, "end": 1800, "over_s": 1}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from simulation.helpers import NOISELESS, bench, error_percent
+from simulation.helpers import GEOMETRIES, NOISELESS, bench, error_percent
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.simulation.compiler import compiled
@@ -95,6 +95,7 @@ def test_library_checks_its_own_parameters(parameters, message):
     ("given", "message"),
     [
         ({"load_n": 1e6}, "diverged.*load_n"),
+        ({"axial_load_n": 1e6, "bearing": GEOMETRIES[13]}, "diverged.*axial_load_n"),
         ({"bench": {"force_gain_per_n": 0.002}}, "diverged.*bench.force_gain_per_n"),
         (
             {"bench": {"speed_gain_v_s_per_rad": 20, "speed_integral_time_s": 0.001}},

@@ -3,6 +3,7 @@ model General "Balls or rollers in one or two rows, with any damage, and with fa
   import VirtualBench.TestBearings.Components.{Mounting, Rolling};
   extends Components.PartialMountedBearing(
     body(turningX = rotor.fx, turningY = rotor.fy, lift = foot.lift),
+    flexY = modes.upwards*modes.q,
     travel = abs(clearance)
       + sum(if defects[i].kind == Rolling.Kind.Spall then defects[i].depth else 0 for i in 1:nDefects));
   parameter Integer nModes(min = 0) = 6 "Number of the housing's flexible modes, which is structural";
@@ -36,7 +37,7 @@ protected
   parameter Units.Length axialStart = if axialLoad > 0 then max(0, clearance*cosContact
     + (axialLoad/(geometry.nBalls*stiffness*sinContact))^(1/exponent))/sinContact else 0 "Under the axial load alone";
   Units.Force rollingX, rollingY;
-  Units.Length flexX = modes.sideways*modes.q, flexY = modes.upwards*modes.q "Of the ring in the housing";
+  Units.Length flexX = modes.sideways*modes.q "Of the ring in the housing, as flexY";
 initial equation
   assert(axialLoad <= 0 or geometry.contactAngle > 0, "axialLoad: it needs a contact angle");
   // Starting near the static deflection keeps the transient short.
@@ -54,4 +55,6 @@ equation
   fy = rollingY + pocket.fy;
   acceleration = der(body.vyb) + modes.upwards*der(modes.rate);
   horizontalAcceleration = der(body.vxp) + modes.sideways*der(modes.rate);
+  assert(abs(axial.z)*sinContact < travel + geometry.ballDiameter/20,
+    getInstanceName() + ": the balls are squeezed far beyond their elastic range");
 end General;

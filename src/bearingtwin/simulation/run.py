@@ -18,7 +18,7 @@ from bearingtwin.simulation.toolchain import openmodelica
 
 # The settings to name when a component of the model reports that it has diverged.
 SUSPECTS = {
-    "bearing": "load_n, the rotor's forces, dynamics.hertz_stiffness_n_per_m1_5 and solver.rate_hz",
+    "bearing": "load_n, axial_load_n, rotor, dynamics.hertz_stiffness_n_per_m1_5 and solver.rate_hz",
     "drive.controller": "bench.speed_gain_v_s_per_rad and bench.speed_integral_time_s",
     "loader.controller": "bench.force_gain_per_n and bench.force_integral_time_s",
 }

@@ -20,6 +20,7 @@ partial model PartialMountedBearing "A bearing between its shaft and its housing
   Units.Force fx, fy "Force of the balls on the ring in the housing";
 protected
   parameter Units.Length travel = abs(clearance) "Furthest that the shaft can sink without squeezing a ball";
+  Units.Length flexY = 0 "Rise of the ring in the housing, as the housing bends";
   parameter Real cosContact = cos(geometry.contactAngle);
   parameter Real cosSpacing = cos(2*pi/geometry.nBalls), sinSpacing = sin(2*pi/geometry.nBalls);
   parameter Real ratio = geometry.ballDiameter/geometry.pitchDiameter*cosContact;
@@ -35,6 +36,6 @@ equation
   spin = spinOrder*shaft.phi;
   loading.s = -body.ys;
   shaft.tau = friction*loading.f*geometry.pitchDiameter/2;
-  assert(abs(body.ys - body.yp) < travel + geometry.ballDiameter/20,
+  assert(abs(body.ys - body.yp - flexY) < travel + geometry.ballDiameter/20,
     getInstanceName() + ": the balls are squeezed far beyond their elastic range");
 end PartialMountedBearing;
