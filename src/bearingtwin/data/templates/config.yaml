@@ -16,7 +16,10 @@ cross_rig:
     # Pick recordings by rpm, load and fault_size. A list, such as rpm: [600, 900], gives a task for each value.
     - source: {rig: my_rig_twin}
       target: {rig: my_rig}
-  methods: [source_only, ddatn] # also ddc, ftnn, dtn, iwc and iwcm
+  methods: [source_only, ddatn] # also ddc, ftnn, dtn, iwc and iwcm, or your own as FILE.py:Class
+  # Methods that adapt would invent faults in a sound machine, so they name no class for an unlabelled
+  # recording. If the target is sure to hold every class, in about equal shares, set this to true.
+  target_has_every_class: false
   seeds: 3
 
 # Learn from simulations of the target's bearing, on the tasks above.
