@@ -214,6 +214,23 @@ def test_a_uff_file_that_ends_within_its_second_signal_is_refused(path):
     refused("truncated", path)
 
 
+def test_an_opendocument_spreadsheet(path):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table")
+    )
+    cell = (
+        '<table:table-row><table:table-cell office:value-type="float" office:value="{}"/></table:table-row>'
+    )
+    table = f'<table:table table:name="a">{"".join(map(cell.format, X[:100]))}</table:table>'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml", f"<office:document-content {spaces}>{table}</office:document-content>"
+        )
+    np.testing.assert_array_equal(read_signal(path, None, RATE).samples, X[:100])
+
+
 def zipped(path):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("signal.csv", "1\n2\n")

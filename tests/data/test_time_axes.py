@@ -157,6 +157,18 @@ def test_long_format_gives_a_channel_for_each_sensor(path, form, order, title, k
     np.testing.assert_array_equal(signal.samples, X[1:600:3])
 
 
+def test_long_format_with_two_keys(path):
+    keys = {
+        "sensor": np.array(["A", "B"])[ROWS // 2 % 2],
+        "axis": np.array(["x", "y"])[ROWS % 2],
+        "unit": "g",
+    }
+    save(path, ROWS // 4 / RATE, **keys)
+    signal = read_signal(path, "B/x")
+    assert (signal.channel, signal.sample_rate_hz, signal.unit) == ("B/x", RATE, "g")
+    np.testing.assert_array_equal(signal.samples, X[2::4])
+
+
 def test_a_sensor_that_starts_after_the_first_rows(path, monkeypatch):
     monkeypatch.setattr(channels, "HEAD_ROWS", 200)
     pd.DataFrame({"DE": X, "FE": -X}).melt().to_csv(path, index=False)

@@ -198,7 +198,7 @@ def _steps(clock: Clock) -> str:
 
 def _channels(path: Path, form: str, table: Table) -> Iterator[Channel]:
     if table.fault:
-        yield Channel(path, form, table.place + (table.columns[0].name or "signal"), table, 0)
+        yield Channel(path, form, _name(table, 0), table, 0)
         return
     if all(column.text for column in table.columns):
         return
@@ -214,9 +214,14 @@ def _channels(path: Path, form: str, table: Table) -> Iterator[Channel]:
         return
     timed = table.rows is not None and all(column.rate for column in table.columns)
     for position, clocks in find_signals(table.columns, head, timed).items():
-        name, values = table.place + (table.columns[position].name or "signal"), head[position]
+        name, values = _name(table, position), head[position]
         long = (table.rows or len(values)) >= LONG
         yield Channel(path, form, name, table, position, clocks, long, _varies(values), _offset(values))
+
+
+def _name(table: Table, position: int) -> str:
+    title = table.columns[position].name
+    return table.place + title if title else table.place[:-1] or "signal"
 
 
 def _varies(values: NDArray[Any]) -> bool:

@@ -83,11 +83,10 @@ def _part(table: Table, position: int, key: Any, rows: int, head: Block) -> Tabl
     signals = [
         i for i, other in enumerate(kept) if not columns[i].text and not is_axis(columns[i], head[other])
     ]
-    place = f"{table.place}{name}/"
-    if len(signals) == 1:
+    if len(signals) == 1:  # a title such as `value` adds nothing to the sensor's name
         only = columns[signals[0]]
-        columns[signals[0]] = only._replace(name=name, unit=only.stated_unit or unit_of(notes))
-        place = table.place
+        columns[signals[0]] = only._replace(name="", unit=only.stated_unit or unit_of(notes))
+    place = f"{table.place}{name}/"
     return replace(
         table, columns=columns, blocks=partial(_blocks, table, position, key, kept), rows=rows, place=place
     )

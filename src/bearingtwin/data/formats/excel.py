@@ -34,20 +34,21 @@ def worksheets(path: Path) -> dict[str, list[list[str]]]:
 
     with path.open("rb") as file:
         zipped = file.read(2) == b"PK"
-    if zipped and not any(
-        name.startswith(("xl/", "content.xml")) for name in members_of(path, MAX_UNPACKED_BYTES)
-    ):
+    members = members_of(path, MAX_UNPACKED_BYTES) if zipped else []
+    if zipped and not any(name.startswith(("xl/", "content.xml")) for name in members):
         raise Unreadable("it is a zip archive, but no workbook. Unpack it, and name the files in it")
+    merged = not {"content.xml", "xl/workbook.bin"} & set(members)  # calamine finds none in ods and xlsb
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         return {
-            name: _cells(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names
+            name: _cells(book.get_sheet_by_name(name, load_merged_cells=merged), merged)
+            for name in book.sheet_names
         }
 
 
-def _cells(sheet: Any) -> list[list[str]]:
+def _cells(sheet: Any, merged: bool) -> list[list[str]]:
     """A cell that is merged over several rows stands in each of them."""
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in (merged and sheet.merged_cell_ranges) or ():
         for row in rows[top + 1 : bottom + 1]:
             row[column : column + 1] = rows[top][column : column + 1]
     return rows

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bearingtwin.data.rates import MAX_RATE_HZ, MIN_RATE_HZ, Rate, rate_of_printed_step, unless_slow
-from bearingtwin.data.units import bracketed, is_part_of, stated_unit, time_unit, words_of
+from bearingtwin.data.units import bracketed, is_part_of, known_unit, stated_unit, time_unit, words_of
 
 # Neither "rate" nor "frequency" alone: data sets use both for the shaft's speed.
 _RATE = r"sampl(?:e|ing) ?(?:rate|freq(?:uency)?)|samples per second|scan rate|fs|sr"
@@ -24,6 +24,7 @@ _VALUE = re.compile(r"\+?(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}\b))*(?:e[+-]?\
 _GROUPED = re.compile(r"([1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 # In a file of commas, these hold commas of their own: a quoted cell, `: 102,400` and `= 25,6 kHz`.
 _COMMA_KEPT = re.compile(r'("[^"]*"|[:=]\s*\d{1,3}(?:,\d{3})+(?!\d)|[:=]\s*\d\d?,\d+(?=\s*[^\d\s,]))|,')
+ASIDE = re.compile(r"\(([^():=]*[:=][^()]*)\)")  # such as `(fs=25600)` after a title
 _PER_SECOND = ("hz", "hertz", "s/s", "sa/s", "sps", "samples/s", "samples/sec", "samples/second")
 _HERTZ = {k + unit: scale for k, scale in (("", 1.0), ("k", 1e3), ("m", 1e6)) for unit in _PER_SECOND}
 _HERTZ |= {"k": 1e3, "1/s": 1.0}
@@ -34,7 +35,7 @@ LONG = 64  # values; a shorter vector is a list of settings
 class Statement(NamedTuple):
     """What one key of a header says about the rate."""
 
-    rates: tuple[Rate | None, ...]  # one, or one for each column; None where the number needs a unit
+    rates: tuple[Rate | None, ...]  # one, or one for each column; None where it is not understood
     owner: str = ""  # the key's other words, such as `acc` in `Fs_acc`
     context: str = ""  # what stands before the key, which may or may not name a channel
 
@@ -44,8 +45,8 @@ def header_cells(line: str, separator: str = "\t") -> list[str]:
     line = unicodedata.normalize("NFKC", line[:20_000]).replace("’", "'")
     if separator == ",":
         line = _COMMA_KEPT.sub(lambda match: match[1] or "\t", line)
-    line = re.sub(r"\(([^():=]*[:=][^()]*)\)", r"\t\1\t", line)
-    line = re.sub(r"(\d|hz) +(?=[^\W\d]\w* ?[:=])", r"\1\t", line, flags=re.IGNORECASE)
+    line = ASIDE.sub(r"\t\1\t", line)
+    line = re.sub(r"([:=]\s*[\d.,]+(?: ?k?hz)?) +(?=[^\W\d]\w* ?[:=])", r"\1\t", line, flags=re.IGNORECASE)
     cells = re.split(r"[\t;|:=]|,(?!\d)|(?<!\d),", line.replace('"', ""))
     return [text for cell in cells if (text := cell.strip().lstrip("#%/* "))]
 
@@ -129,30 +130,35 @@ def _statement(key: str, after: Sequence[str], mark: str) -> Statement | None:
     scale_of = _hertz if match["rate"] else time_unit
     others = [word for word in [*_KEY.sub("", text).split(), *notes] if word not in _FILLERS]
     unit = next(filter(scale_of, others), "hz" if match[0] == "samples per second" else "")
+    owner = " ".join(word for word in others if not scale_of(word))
     values: list[list[str]] = []
     for position, cell in enumerate(after):
-        if scale_of(cell) and values and not values[-1][1]:
-            values[-1][1] = cell
-        elif scale_of(cell) and not values:
+        if scale_of(cell) and not values:
             unit = cell
         elif value := _VALUE.fullmatch(cell):
             values.append([value["digits"], _PER_CHANNEL.sub("", value["unit"]).strip()])
-        elif (len(after) - position) % 2 and not (values and values[-1][1]):
-            return None  # neither another key with its value, nor a unit that fits
+        elif values and not values[-1][1] and (scale_of(cell) or _is_no_key(cell, after[position + 1 :])):
+            values[-1][1] = cell
         else:
             break
     units = [own or unit for _, own in values]
-    if not values or any(each and not scale_of(each) for each in units):
+    foreign = any(each and not scale_of(each) for each in units)
+    # Two letters stand for much else: FS is as often a full scale, and dT a rise in temperature.
+    if not values or (len(match[0]) == 2 and foreign) or ("FS" in key and not all(units)):
         return None
-    if "FS" in key and not all(units):
-        return None  # in capitals, it is as often a full scale
+    if foreign:
+        return Statement((None,), owner)
     rates = [
         _rate(digits, scale_of(each) if each else None, bool(match["rate"]), mark)
         for (digits, _), each in zip(values, units, strict=True)
     ]
     split = re.fullmatch(r"\d{1,3};\d{3}", ";".join(digits for digits, _ in values))  # `25,600` in a CSV
-    owner = " ".join(word for word in others if not scale_of(word))
     return Statement((None,) if split or None in rates else tuple(rates), owner)
+
+
+def _is_no_key(word: str, following: Sequence[str]) -> bool:
+    """A word after a value is its unit, unless it starts the line's next key, as `N` in `Fs=12000 N=2400`."""
+    return not following or bool(known_unit(word) and not _VALUE.match(following[0]))
 
 
 def _hertz(unit: str) -> float | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bearingtwin.data.formats.cells import NUMBER, Dialect
-from bearingtwin.data.formats.headers import Statement, header_cells, rates_for, statements_in, unit_of
+from bearingtwin.data.formats.headers import ASIDE, Statement, header_cells, rates_for, statements_in, unit_of
 from bearingtwin.data.formats.table import Column
 from bearingtwin.data.units import is_condition, known_unit, time_unit
 
@@ -53,7 +53,7 @@ def _titles(header: Sequence[str], kinds: Sequence[str], dialect: Dialect) -> tu
         if dialect.separator == " ":
             cells = re.findall(r"[^\s#%]+(?: [(\[][^)\]]*[)\]])?", " ".join(cells))
         padded = [cell.lstrip("#% ") for cell in [*cells, *[""] * len(kinds)][: len(kinds)]]
-        if not any(re.search(r"\w", cell) for cell in cells) or stated_in(line, dialect):
+        if not any(re.search(r"\w", cell) for cell in cells) or stated_in(ASIDE.sub("", line), dialect):
             continue  # such as a ruled line
         if re.fullmatch(r"units?:?", padded[0], re.IGNORECASE) and len(cells) == width > 2:
             cells[0] = padded[0] = ""
