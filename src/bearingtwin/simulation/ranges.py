@@ -70,7 +70,7 @@ PATH: Ranges = {"path_ripple_db": uniform(0, 8), "shaft_tones_g": log_uniform(0.
 def sweep_ranges(sample_rate_hz: float) -> Ranges:
     """Return what `unknowns: true` draws in a sweep: the rig, the path to the sensor, and a quiet machine."""
     # A sweep keeps the bench's own levels, where `twin.examples` scales each run to a drawn `fault_db`.
-    path = PATH | {"transmission": log_uniform(0.1, 0.5)}
+    path = PATH | {"transmission": log_uniform(0.2, 0.6)}
     measurement = {f"measurement.{name}": spread for name, spread in path.items()}
     return rig_ranges(sample_rate_hz) | measurement | {"machine.random": choice("quiet")}
 
