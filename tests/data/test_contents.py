@@ -94,7 +94,7 @@ def test_a_second_table_in_a_text_is_refused(path, lines):
     refused("its own file", path, 0, RATE)
 
 
-@pytest.mark.parametrize("line", ["0.0", "0.0,", "0.0,overload", "about 0.0,0.5"])
+@pytest.mark.parametrize("line", ["0.0", "0.0,", "0.0,overload", "about 0.0,5"])
 def test_a_damaged_first_sample_is_no_header(path, line):
     write(path, "time,acc", line, *(f"{t},{x}" for t, x in zip(times(X)[1:], X[1:], strict=True)))
     refused("line 2 holds|first at sample 0", path)

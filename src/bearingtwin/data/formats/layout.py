@@ -110,9 +110,8 @@ def _first_row(
     around = [row for _, row in rows[max(first - 2, 0) : first + 2]]
     if first > 1 and not any(map(NUMBER.fullmatch, around[0])) and len(around[0]) >= width > 1:
         damaged = around[1]
-        numeric = any(map(NUMBER.fullmatch, damaged)) and all(
-            re.search(r"\d[.,]\d|^0$", cell) for cell in damaged
-        )
+        worded = [cell for cell in damaged if not NUMBER.fullmatch(cell)]
+        numeric = 0 < len(worded) < len(damaged) and all(re.search(r"\d[.,]\d", cell) for cell in worded)
         if _steps_on(around[1:]) or (numeric and len(damaged) == width):
             return first - 1
     return first
