@@ -12,6 +12,7 @@ include: "rules/segments.smk"
 include: "rules/training.smk"
 include: "rules/results.smk"
 include: "rules/tune.smk"
+include: "rules/validation.smk"
 include: "rules/report.smk"
 
 

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rpm", type=float, required=True, metavar="N", help="the shaft's speed")
     parser.add_argument(
         "--fault",
-        choices=("healthy", "inner", "outer", "ball"),
+        choices=("healthy", "inner", "outer", "ball", "cage"),
         action="append",
         required=True,
         help="where the defect is; repeat it for several",

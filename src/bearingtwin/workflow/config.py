@@ -13,13 +13,13 @@ from pydantic import Field
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import WORKFLOW
 from bearingtwin.plots.settings import Plots
-from bearingtwin.recordings import Selection
 from bearingtwin.schema import Settings
 from bearingtwin.simulation.sweep import Sweep
 from bearingtwin.studies.cross_rig.settings import CrossRig
 from bearingtwin.studies.sim_to_real.settings import SimToReal
 from bearingtwin.studies.tune.settings import Tune
 from bearingtwin.studies.twin.settings import Twin
+from bearingtwin.studies.validation.settings import Validation
 from bearingtwin.training.plugins import IN_A_FILE
 from bearingtwin.training.settings import Device
 
@@ -37,13 +37,6 @@ KEYWORDS = ("network_settings", "method_settings")
 class Studies(Settings):
     cross_rig: CrossRig
     sim_to_real: SimToReal
-
-
-class Validation(Settings):
-    """The rigs that the `validate` target draws side by side."""
-
-    simulated: Selection
-    measured: Selection
 
 
 class Schema(Studies):
