@@ -53,6 +53,12 @@ rule twin:
         files_of("twin"),
 
 
+rule benchmark:
+    """The field's standard tasks and baselines, beside the published figures."""
+    input:
+        files_of("benchmark"),
+
+
 rule validate:
     """Simulated signals beside measured ones."""
     input:

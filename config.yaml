@@ -71,9 +71,12 @@ rig_twin:
 
 # Liao et al.: train on a labelled rig, adapt to an unlabelled one.
 cross_rig:
-  classes: [healthy, inner, outer]
+  # A list in place of one value, or `variants`, makes a sweep; see docs/benchmark.md.
+  classes: [healthy, inner, outer] # a class may name a size too, as in `inner 0.007 in`
+  target_classes: [] # where they are not the source's: fewer, or some that the source lacks
   # Each entry gives a task from every condition of its source to every other condition of its target.
-  # A rig is cwru, uestc, hit, one of simulated_rigs, one of the sheet, or its twin.
+  # With `sources: pooled` or `sources: multiple`, all the source's conditions train together.
+  # A rig is cwru, uestc, hit, one of bearing-datasets, one of simulated_rigs, one of the sheet, or its twin.
   # Conditions are fault_size, load (hp for CWRU) and rpm.
   tasks:
     - source: {rig: cwru, fault_size: [0.007 in, 0.014 in, 0.021 in], load: [1, 2, 3]}
@@ -85,7 +88,9 @@ cross_rig:
     split: null # in time, by bearing, or null: by bearing for each class that has two
   source_windows_per_class: 100
   target_windows_per_class: 50 # as many to adapt to, and as many to test on
-  methods: [source_only, ddc, ftnn, dtn, iwc, iwcm, ddatn] # or your own, as FILE.py:Class
+  snr_db: null # of white noise that is added to the target's windows
+  source_snr_db: null
+  methods: [source_only, ddc, ftnn, dtn, iwc, iwcm, ddatn] # docs/benchmark.md has more; your own is FILE.py:Class
   method_settings: {} # keyword arguments for each method, such as {DANN: {trade_off: 0.5}}
   # Methods that adapt take the target to hold every class, and would invent faults in a sound machine.
   # So they name no class for an unlabelled recording, unless you say here that this is true of your target.
@@ -93,17 +98,79 @@ cross_rig:
   seeds: 10 # runs of each task and method, with seeds 0, 1, ...
   training:
     input: time # what the network sees of a window: time, spectrum or orders
-    network: envelope # or cnn, or your own, as FILE.py:Class
+    network: envelope # or cnn, plain_cnn, wdcnn, resnet18, or your own, as FILE.py:Class
     network_settings: {} # its keyword arguments
     hidden_units: 64 # of the classifier that follows the network
     steps: 200
     batch_size: 32 # from each domain
     learning_rate: 0.001 # of Adam
+    schedule: constant # or one_cycle, in which the rate rises to that value and falls to zero
   adaptation:
     trade_off: 1.0 # λ
     warm_up_steps: 40 # trained on the source's labels alone, so that soft labels mean something
     bandwidths: [0.25, 0.5, 1, 2, 4] # of the Gaussian kernels, times the batch's mean squared distance
   tsne_tasks: [33, 36] # task numbers, or `all`; a number past the last task stands for the last
+
+# The field's standard tasks and baselines. docs/benchmark.md describes them.
+# Any setting of `cross_rig` that you put directly in this section, such as `seeds: 1`, holds for every suite.
+benchmark:
+  grid: standard # about an hour on two cores; `full` is for a cluster
+  base: # what a suite has unless it says otherwise. Chosen on HIT's and UESTC's speeds.
+    windows: {samples: 1024, sample_rate_hz: 12000, train_share: 0.5}
+    source_windows_per_class: 400
+    target_windows_per_class: 200
+    methods: [source_only, dann, ddatn]
+    seeds: 3
+    training: {network: wdcnn, hidden_units: 100, steps: 300, batch_size: 32, learning_rate: 0.005, schedule: one_cycle}
+    adaptation: {trade_off: 1.0, warm_up_steps: 40, bandwidths: [0.25, 0.5, 1, 2, 4]}
+    tsne_tasks: []
+  suites: # null leaves one out
+    cwru_loads:
+      classes: [healthy, inner 0.007 in, inner 0.014 in, inner 0.021 in, outer 0.007 in, outer 0.014 in,
+        outer 0.021 in, ball 0.007 in, ball 0.014 in, ball 0.021 in]
+      tasks: [{source: &loads {rig: cwru, load: [0, 1, 2, 3]}, target: *loads}]
+      methods: &every_method [source_only, mixstyle, group_dro, adabn, coral, ddc, dan, jmmd, lmmd, ftnn, dtn, iwc,
+        iwcm, ddatn, dann, cdan, mcd, mdd, pada, osbp]
+      variants:
+        time: {training: {input: time}}
+        spectrum: {training: {input: spectrum}, methods: [source_only, adabn, coral, dan, jmmd, dann, cdan]}
+    cross_rig: # the 36 tasks of Liao et al., trained as in the section `cross_rig`
+      classes: [healthy, inner, outer]
+      tasks:
+        - source: {rig: cwru, fault_size: [0.007 in, 0.014 in, 0.021 in], load: [1, 2, 3]}
+          target: {rig: uestc, rpm: [800, 1000, 1200, 1400]}
+      windows: {samples: 2048}
+      source_windows_per_class: 100
+      target_windows_per_class: 50
+      methods: [source_only, ddatn]
+      training: {hidden_units: 64, steps: 200, learning_rate: 0.001, schedule: constant}
+      variants:
+        papers_cnn: {training: {network: plain_cnn, input: time}}
+        ours: {training: {network: envelope, input: time}}
+        orders: {training: {network: cnn, input: orders}}
+    paderborn: # three sound bearings, and six that were damaged in life tests
+      classes: [healthy, inner, outer]
+      tasks:
+        - source: &nine_bearings
+            rig: paderborn
+            rpm: [900, 1500]
+            among: {bearing_id: [K001, K002, K003, KA04, KA15, KA22, KI04, KI14, KI16]}
+          target: *nine_bearings
+      windows: {samples: 4096, sample_rate_hz: 16000, split: [by bearing, in time]}
+      variants: {time: {}, orders: {training: {network: cnn, input: orders}}}
+  full: # laid over `base` and the suites with `grid: full`
+    base: {methods: *every_method, seeds: 10}
+    suites:
+      cwru_loads:
+        training: {network: [wdcnn, cnn, plain_cnn, resnet18], input: [time, spectrum, orders]}
+        variants: null
+      cross_rig:
+        methods: *every_method
+        variants:
+          papers_cnn: null
+          orders: null
+          ours: {methods: [source_only, adabn, coral, ddc, dan, jmmd, lmmd, ftnn, dtn, iwc, iwcm, ddatn, dann, cdan, mcd, mdd]}
+          others: {training: {network: [plain_cnn, cnn, wdcnn, resnet18], input: [time, spectrum, orders]}}
 
 # Ruan et al.: train a LeNet on real, simulated and mixed samples, and test it on real ones.
 sim_to_real:

@@ -12,6 +12,7 @@ dependencies:
       - argparse-dataclass==2.0.0
       - attrs==26.1.0
       - autograd==1.9.1
+      - bearing-datasets==0.3.0
       - blinker==1.9.0
       - certifi==2026.10.19.post1
       - cffi==2.1.1
@@ -28,6 +29,7 @@ dependencies:
       - docutils==0.22.4
       - dpath==2.2.0
       - editables==0.6
+      - et_xmlfile==2.0.0
       - fastjsonschema==2.22.3
       - filelock==4.7.0
       - Flask==3.1.3
@@ -62,6 +64,7 @@ dependencies:
       - npTDMS==1.14.0
       - numpy==2.4.6
       - OMPython==4.1.0
+      - openpyxl==3.1.5
       - packaging==25.0
       - pandas==3.1.2
       - pathspec==1.1.1

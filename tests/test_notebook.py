@@ -55,7 +55,7 @@ def test_windows_are_a_data_set_of_the_files_own_samples(config, windows):
         3,
         256,
     )
-    assert not list(Path().iterdir())
+    assert {path.name for path in Path().iterdir()} <= {".snakemake"}  # which remembers the files' hashes
 
 
 def test_the_docs_example_learns_and_every_parameter_moves(windows):
@@ -89,7 +89,7 @@ def test_predictions_of_any_kind_go_into_the_studys_tables(windows):
     }
     for method, predictions in kinds.items():
         assert scores.add(predictions, source, test, method) == pytest.approx(2 / 3)
-    assert re.search(r"names +\| 66.7", scores.write("mine"))
+    assert re.search(r"names +\| \*\*66.7", scores.write("mine"))
     table = pd.read_csv("mine/tables/table5.csv")
     assert set(table["task"]) == {"pump_1200rpm_to_pump_1500rpm", "average"}
     assert Scores("mine").runs["method"].tolist() == list(kinds)

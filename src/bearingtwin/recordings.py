@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, field_validator
 from bearingtwin.bearings import FAULTS, Bearing
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.schema import Settings, Several, unknown
+from bearingtwin.seeding import digest
 
 HEALTHY = "healthy"
 STATES = (HEALTHY, *FAULTS)  # that can be simulated
@@ -79,7 +80,8 @@ class Recording:
 class Selection(Settings):
     """The recordings of one rig that have any of the listed values. An empty list accepts every value.
 
-    `where` does the same for `channel`, `bearing_id`, `series` and the sheet's own columns.
+    `where` does the same for `channel`, `bearing_id`, `series` and the sheet's own columns. So does `among`,
+    but its values stay together as one condition.
     """
 
     model_config = ConfigDict(coerce_numbers_to_str=True)  # a rig may be called 2
@@ -90,8 +92,9 @@ class Selection(Settings):
     rpm: Several[float] = ()
     clock_position: Several[int] = (6,)
     where: dict[str, Several[str]] = Field(default_factory=dict)
+    among: dict[str, Several[str]] = Field(default_factory=dict)
 
-    @field_validator("where", mode="before")
+    @field_validator("where", "among", mode="before")
     @classmethod
     def _as_typed(cls, given: Any) -> Any:
         """YAML reads `yes` and 2024-05-01 as other things than text."""
@@ -114,6 +117,7 @@ class Selection(Settings):
                 for title, values in self.where.items()
                 for each in values
             ),
+            *(f"{column_key(title)}-{_together(values)}" for title, values in self.among.items()),
         ]
         return "_".join(parts)
 
@@ -130,8 +134,16 @@ class Selection(Settings):
     ) -> tuple[Recording, ...]:
         """Return the matching recordings, which must cover every class. A healthy one matches any fault size.
 
-        Those that are to be `tested` may be unlabelled, and need not cover the classes if any is.
+        Those that are to be `tested` may be unlabelled, and need not cover the classes if any is. A class
+        such as `inner 0.007 in` names a fault and its size, and its recordings get it as their label.
         """
+        sized = {_plain(label): label for label in classes}
+        recordings = [
+            replace(each, label=label)
+            if each.fault_size and (label := sized.get(_plain(f"{each.label} {each.fault_size}")))
+            else each
+            for each in recordings
+        ]
         chosen = [each for each in recordings if each.label in classes or (tested and each.label is None)]
         chosen = self._where(chosen)
         for axis in (*_AXES, "clock_position"):
@@ -149,8 +161,8 @@ class Selection(Settings):
 
     def _where(self, recordings: list[Recording]) -> list[Recording]:
         """An empty cell matches nothing. But a column that no healthy recording fills applies to faults."""
-        cells = {recording: recording.cells() for recording in recordings} if self.where else {}
-        for title, listed in self.where.items():
+        cells = {recording: recording.cells() for recording in recordings} if self.where or self.among else {}
+        for title, listed in (*self.where.items(), *self.among.items()):
             values = {each: _meant(own.get(column_key(title))) for each, own in cells.items()}
             if not any(values.values()):
                 titles = [
@@ -176,6 +188,11 @@ class Selection(Settings):
 def column_key(title: str) -> str:
     """Return a spelling in which titles are equal, whatever their case, spaces or punctuation."""
     return re.sub(r"[\W_]", "", title.casefold())
+
+
+def _together(values: Sequence[str]) -> str:
+    plain = [*map(_plain, values)]
+    return "+".join(plain) if len(plain) <= 3 else f"{len(plain)}-{digest(plain)[:4]}"
 
 
 def _plain(value: Any) -> Any:

@@ -17,11 +17,11 @@ from bearingtwin.tables.results import CURVES, PREDICTIONS, RUNS
 from bearingtwin.tables.windows import read_windows
 from bearingtwin.training.inputs.computing import write_inputs
 from bearingtwin.training.model import Model
-from bearingtwin.training.registry import METHODS
+from bearingtwin.training.registry import METHODS, WITHOUT_TARGET
 from bearingtwin.training.settings import WindowTraining
 
 ADAPTATION = {"trade_off": 1, "warm_up_steps": 2, "bandwidths": [0.5, 1, 2]}
-ADAPTING = list(METHODS)[1:]
+ADAPTING = [method for method in METHODS if method not in WITHOUT_TARGET]
 
 
 def tables(folder, labels=toy.CLASSES, rpm=1200):
@@ -52,7 +52,7 @@ def study(tmp_path_factory):
 @pytest.mark.parametrize("method", ADAPTING)
 def test_shuffling_the_targets_labels_leaves_the_weights_unchanged(tmp_path, method):
     honest, shuffled = (
-        trained(tmp_path / name, {"task": tables(tmp_path, labels)[0]}, method)
+        trained(tmp_path / name, {"task": tables(tmp_path, labels)[0]}, method, steps=4)
         for name, labels in {"a": toy.CLASSES, "b": ("outer", "healthy", "inner")}.items()
     )
     assert honest == shuffled
@@ -68,12 +68,17 @@ def test_the_targets_signals_the_seed_and_lambda_do_change_the_weights(tmp_path)
         assert not torch.equal(usual, other)
 
 
-@pytest.mark.parametrize("method", ["ftnn", "ddatn"])
-def test_a_run_is_the_same_alone_and_among_others(tmp_path, method):
+@pytest.mark.parametrize(
+    ("method", "network"), [("ftnn", "envelope"), ("ddatn", "envelope"), ("dann", "wdcnn")]
+)
+def test_a_run_is_the_same_alone_and_among_others(tmp_path, method, network):
     tasks = {f"task{rpm}": tables(tmp_path, rpm=rpm)[0] for rpm in range(1000, 1700, 100)}
-    together = trained(tmp_path / "all", tasks, method)
+    together = trained(tmp_path / "all", tasks, method, steps=4, network=network)
     for task in ("task1300", "task1500", "task1600"):
-        assert trained(tmp_path / task, {task: tasks[task]}, method)[task] == together[task]
+        assert (
+            trained(tmp_path / task, {task: tasks[task]}, method, steps=4, network=network)[task]
+            == together[task]
+        )
 
 
 @pytest.mark.parametrize("method", ADAPTING)

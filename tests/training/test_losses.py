@@ -9,7 +9,7 @@ from bearingtwin import Layers, Method, Recorded, reverse_gradient
 from bearingtwin.training.losses import gram, marginal
 from bearingtwin.training.method import total
 from bearingtwin.training.plugins import load_class
-from bearingtwin.training.registry import METHODS, method_class
+from bearingtwin.training.registry import method_class
 
 BANDWIDTHS = (0.5, 2.0)
 CLASSES = 3
@@ -92,7 +92,9 @@ def test_a_reversed_gradient_keeps_the_values_and_changes_the_sign():
     assert (reversed_features.tolist(), features.grad.tolist()) == ([1, -2], [-0.5, 1])
 
 
-@pytest.mark.parametrize("method", list(METHODS)[1:])
+@pytest.mark.parametrize(
+    "method", ["ddc", "ftnn", "dtn", "iwc", "iwcm", "ddatn", "coral", "dan", "jmmd", "lmmd"]
+)
 @pytest.mark.parametrize("value", [0.0, 3.3])
 def test_identical_features_and_certain_predictions_give_no_nan(method, value):
     logits = torch.tensor([[200.0, 0, 0]] * 6)

@@ -18,7 +18,8 @@ _SPELLINGS = {
 _CLASSES = {spelling: label for label, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _FILLERS = re.compile(r"(raceway|race|ring|fault|faulty|defect|damage|bearing|condition|state)+$")
 UNLABELLED = "unlabelled"
-UNKNOWN = {"", "?", "-", "unknown", UNLABELLED, "unlabeled", "n/a", "#n/a", "na", "nan", "null"}
+UNKNOWN_CLASS = "unknown"  # a prediction: none of the classes that the model has learnt
+UNKNOWN = {"", "?", "-", UNKNOWN_CLASS, UNLABELLED, "unlabeled", "n/a", "#n/a", "na", "nan", "null"}
 
 
 def class_of(text: str) -> str:

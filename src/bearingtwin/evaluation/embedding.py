@@ -28,7 +28,7 @@ def write_embedding(path: Path, model: Path, tables: Mapping[str, Path], network
     card, features, traces = trained.card, [], []
     for domain, trace, inputs in _domains(card, tables):
         classifier = trained.classifier
-        if domain == "source" and card.normalises_by_domain:
+        if domain.startswith("source") and card.normalises_by_domain:
             (classifier := copy.deepcopy(classifier)).normalise_for(inputs)
         rows = np.linspace(0, len(trace) - 1, min(len(trace), POINTS_A_DOMAIN)).round().astype(int)
         features.append(getattr(classifier.layers(inputs[rows]), card.plotted_layer).numpy())

@@ -10,6 +10,7 @@ import pyarrow as pa
 import torch
 from numpy.typing import ArrayLike
 
+from bearingtwin.data.labels import UNKNOWN_CLASS
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.evaluation.scoring import scored
 from bearingtwin.notebook.training import refuse_mismatch, task_name
@@ -18,7 +19,7 @@ from bearingtwin.recordings import Selection
 from bearingtwin.segments.split import describe_split
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.studies.cross_rig.tables import cross_rig_tables
-from bearingtwin.tables.results import PREDICTIONS, RUN, RUNS
+from bearingtwin.tables.results import PREDICTIONS, RUN, RUNS, table_of
 from bearingtwin.training.model import Model
 from bearingtwin.workflow.publishing import publish
 
@@ -32,6 +33,7 @@ class Scores:
 
     def __init__(self, study: str | Path | None = None) -> None:
         self._runs = RUNS.read(Path(study, "runs.parquet")).to_pylist() if study else []
+        self._axes = RUNS.details(Path(study, "runs.parquet")).get("axes", []) if study else []
         self._predictions = [PREDICTIONS.read(Path(study, "predictions.parquet"))] if study else []
 
     @property
@@ -58,10 +60,11 @@ class Scores:
             seed: likewise; 0 if there is none.
         """
         refuse_mismatch(source, test)
-        names_classes = True
+        names_classes, classes = True, test.classes
         if isinstance(predictions, Model):
             card = predictions.card
-            if (card.classes, card.input) != (test.classes, test.input):
+            classes = card.classes
+            if classes not in (test.classes, (*test.classes, UNKNOWN_CLASS)) or card.input != test.input:
                 raise BearingtwinError(f"the model has other classes or another input than {test!r}")
             method, seed, names_classes = (
                 method or card.method,
@@ -74,7 +77,9 @@ class Scores:
         run = {"task": task_name(source, test), "method": method, "seed": seed or 0}
         if any(all(row[name] == run[name] for name in RUN) for row in self._runs):
             raise BearingtwinError("{method} has a run of {task} with seed {seed} already".format(**run))
-        row, table = scored(run, test.trace, _probabilities(predictions, test), test.classes, names_classes)
+        row, table = scored(
+            run, test.trace, _probabilities(predictions, test, classes), classes, names_classes
+        )
         numbers = {each["task"]: each["task_number"] for each in self._runs}
         self._runs.append(
             {
@@ -104,20 +109,17 @@ class Scores:
         if (folder / "provenance.json").exists() or (folder / "curves.parquet").exists():
             raise BearingtwinError(f"{folder} belongs to the pipeline; write to a folder of your own")
         with tempfile.TemporaryDirectory() as scratch:
-            RUNS.write(Path(scratch, "runs.parquet"), pa.Table.from_pylist(self._runs))
-            PREDICTIONS.write(Path(scratch, "predictions.parquet"), pa.concat_tables(self._predictions))
+            RUNS.write(Path(scratch, "runs.parquet"), table_of(self._runs), axes=self._axes)
+            windows = pa.concat_tables(self._predictions, promote_options="permissive")
+            PREDICTIONS.write(Path(scratch, "predictions.parquet"), windows)
             cross_rig_tables(Path(scratch), Path(scratch, ".tables"))
             publish(folder, {"": Path(scratch), "tables": Path(scratch, ".tables")})
         return (folder / "summary.md").read_text(encoding="utf-8")
 
 
-def _probabilities(predictions: ArrayLike, test: Windows) -> Floats:
+def _probabilities(predictions: ArrayLike, test: Windows, classes: tuple[str, ...]) -> Floats:
     given = np.asarray(predictions.detach().cpu() if isinstance(predictions, torch.Tensor) else predictions)
-    if (
-        given.shape == (len(test), len(test.classes))
-        and given.dtype.kind in "fiu"
-        and np.isfinite(given).all()
-    ):
+    if given.shape == (len(test), len(classes)) and given.dtype.kind in "fiu" and np.isfinite(given).all():
         is_probability = (given >= 0).all() and np.allclose(given.sum(1), 1, atol=1e-3)
         return given.astype(float) if is_probability else torch.tensor(given).double().softmax(1).numpy()
     choices = np.arange(len(test.classes)) if given.dtype.kind in "fiu" else np.array(test.classes, object)

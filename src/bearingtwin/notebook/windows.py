@@ -13,6 +13,7 @@ from torch.utils.data import Dataset
 from bearingtwin.data.ingest import ingest_own
 from bearingtwin.datasets.catalogue import DATA_SETS
 from bearingtwin.datasets.ingest import ingest
+from bearingtwin.datasets.packaged import ingest_packaged
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
 from bearingtwin.recordings import Recording, Selection
@@ -81,7 +82,8 @@ def load_windows(
     Public files are read from the folder that BEARINGTWIN_DATA names, or else downloaded to ./data.
 
     Args:
-        rig: `cwru`, `uestc`, `hit`, a simulated rig, a rig of the config's sheet, or its twin.
+        rig: `cwru`, `uestc`, `hit`, a data set of `bearing-datasets`, a simulated rig, a rig of the config's
+            sheet, or its twin.
         role: `source` for labelled windows of the training side, `target` for windows of that side without
             their labels, and `test` for labelled windows of the test side.
         input: `time`, `spectrum` or `orders`.
@@ -99,8 +101,15 @@ def load_windows(
     plan = Plan(load_config([Path(config)] if config else [], overrides))
     section, selection = plan.settings.cross_rig, Selection.checked({"rig": rig, **conditions})
     recordings = selection.pick(plan.rigs.recordings(selection.rig), section.classes, tested=role != "source")
+    noise = section.source_snr_db if role == "source" else section.snr_db
     counts = dict.fromkeys(section.classes, getattr(section, count))
-    cut = Cut(recordings, section.windows, SIDES[role], sum(counts.values()) if role == "target" else counts)
+    cut = Cut(
+        recordings,
+        section.windows,
+        SIDES[role],
+        sum(counts.values()) if role == "target" else counts,
+        snr_db=noise,
+    )
 
     with tempfile.TemporaryDirectory() as scratch:
         signals = [_signal(plan, each, Path(scratch, str(at))) for at, each in enumerate(recordings)]
@@ -117,6 +126,8 @@ def _signal(plan: Plan, recording: Recording, path: Path) -> Path:
         write_simulation(path, plan.rigs.simulation(recording.name), plan.settings.omc)
     elif recording.rig in DATA_SETS:
         ingest(path, plan.rigs.public_file(recording.rig, recording.name), Path("data"))
+    elif packaged := plan.rigs.packaged_signals(slug(recording.rig), recording.name):
+        ingest_packaged(path, packaged)
     else:
         ingest_own(path, own_file(plan.rigs.row(slug(recording.rig), recording.name)), path.parent)
     return path

@@ -1,9 +1,28 @@
 """Confusion matrices."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from bearingtwin.data.labels import UNLABELLED
+from bearingtwin.plots.figure import new_figure
+from bearingtwin.reporting.formats import percent
+
+FEW_CLASSES = 5
+
+
+def confusion_figure(panels: Mapping[str, pd.DataFrame], title: str, simulated: bool) -> Figure:
+    """A panel for each table of predictions, which grows with the number of classes."""
+    classes = max(pd.concat([each["label"], each["predicted"]]).nunique() for each in panels.values())
+    side = 3 if classes <= FEW_CLASSES else 1.8 + 0.27 * classes
+    columns = min(len(panels), max(2, round(12 / side)))
+    rows = -(-len(panels) // columns)
+    figure = new_figure(title, simulated, max(side * columns, 6), (side - 0.3) * rows + 0.3)
+    for number, (name, predictions) in enumerate(panels.items(), start=1):
+        draw_confusion(figure.add_subplot(rows, columns, number, title=name), predictions)
+    return figure
 
 
 def draw_confusion(axes: Axes, predictions: pd.DataFrame) -> None:
@@ -17,11 +36,15 @@ def draw_confusion(axes: Axes, predictions: pd.DataFrame) -> None:
     labels, classes = list(predictions["label"].unique()), list(named.unique())
     counts = predictions.groupby(["label", "predicted"]).size().unstack(fill_value=0)
     counts = counts.reindex(index=labels, columns=classes, fill_value=0)
-    percent = 100 * counts.div(counts.sum(axis=1), axis=0).to_numpy()
-    axes.imshow(percent, cmap="Blues", vmin=0, vmax=100)
-    for row, values in enumerate(percent):
-        for column, value in enumerate(values):
-            axes.text(column, row, f"{value:.0f}", ha="center", va="center", color="w" if value > 55 else "k")
+    shares, crowded = counts.div(counts.sum(axis=1), axis=0).to_numpy(), len(classes) > FEW_CLASSES
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    for row, values in enumerate(shares):
+        for column, share in enumerate(values):
+            if (text := percent(share, 0)) != "0" or not crowded:
+                colour, size = "w" if share > 0.55 else "k", 7 if crowded else None
+                axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
     axes.set_xticks(range(len(classes)), classes)
+    if crowded or sum(map(len, classes)) > 30:
+        axes.set_xticks(range(len(classes)), classes, rotation=45, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(labels)), labels)
     axes.set(xlabel="predicted", ylabel="true")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.reporting.provenance import NAME, read_provenance
@@ -64,13 +65,13 @@ def _compare(name: str, first: Path | None, second: Path | None) -> Comparison:
 
 def _predictions(folder: Path) -> dict[tuple[Any, ...], pa.Table]:
     """The rows of each run, which lie together."""
-    table = PREDICTIONS.read(
-        folder / "predictions.parquet", [*RUN, "recording", "start", "label", "predicted"]
-    )
-    changed = [pc.not_equal(table[name][1:], table[name][:-1]).to_numpy() for name in RUN]
+    path = folder / "predictions.parquet"
+    keys = [*RUN, *({"setup"} & set(pq.read_schema(path).names))]
+    table = PREDICTIONS.read(path, [*keys, "recording", "start", "label", "predicted"])
+    changed = [pc.not_equal(table[name][1:], table[name][:-1]).to_numpy() for name in keys]
     edges = [0, *np.flatnonzero(np.any(changed, axis=0)) + 1, len(table)]
     return {
-        tuple(table[name][start].as_py() for name in RUN): table[start:stop]
+        tuple(table[name][start].as_py() for name in keys): table[start:stop]
         for start, stop in pairwise(edges)
     }
 

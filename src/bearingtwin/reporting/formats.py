@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +13,48 @@ from bearingtwin.files import whole_file
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"},
+    **{
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "±": r"$\pm$",
+        "×": r"$\times$",
+        "–": "--",
+    },
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"},
 }
+
+
+class Bold(str):
+    """A cell that Markdown and LaTeX set in bold."""
+
+
+def rounded(number: float, places: int = 1) -> str:
+    """The one rule of rounding: a half goes up, also where binary fractions leave it a hair short."""
+    if pd.isna(number):
+        return ""
+    return f"{Decimal(f'{number:.9f}').quantize(Decimal(10) ** -places, ROUND_HALF_UP):z}"
+
+
+def percent(share: float, places: int = 1) -> str:
+    return rounded(math.nan if pd.isna(share) else 100 * share, places)
+
+
+def best_in_bold(
+    cells: "pd.Series[str]", shares: "pd.Series[float]", groups: "list[pd.Series[Any]]"
+) -> "pd.Series[Any]":
+    """Mark the highest of each group of two or more, and all that look as high once they are rounded."""
+    grouped = shares.groupby(groups)
+    best = (shares.map(percent) == grouped.transform("max").map(percent)) & (grouped.transform("count") > 1)
+    marked = [Bold(cell) if bold else cell for cell, bold in zip(cells, best, strict=True)]
+    return pd.Series(marked, cells.index, object)
 
 
 def mean_sd(mean: float, sd: float = math.nan) -> str:
     """Two shares as percentages. One value has no standard deviation."""
     if pd.isna(mean):
         return "no labels"
-    return f"{100 * mean:.1f}" + (f" ± {100 * sd:.1f}" if pd.notna(sd) else "")
+    return percent(mean) + (f" ± {percent(sd)}" if pd.notna(sd) else "")
 
 
 def counted(number: int, noun: str) -> str:
@@ -30,7 +63,11 @@ def counted(number: int, noun: str) -> str:
 
 def wide(cells: "pd.Series[str]", rows: "pd.Series[Any]", columns: "pd.Series[Any]") -> pd.DataFrame:
     """Each cell in its row and column, which keep the order in which they first appear."""
-    return cells.groupby([rows, columns], sort=False).first().unstack(sort=False).fillna("")
+    found = dict(zip(zip(rows, columns, strict=True), cells, strict=True))
+    index, titles = (pd.Index(each.unique(), name=each.name) for each in (rows, columns))
+    return pd.DataFrame(
+        [[found.get((row, title), "") for title in titles] for row in index], index, titles, object
+    )
 
 
 def write_text(path: Path, *paragraphs: str) -> None:
@@ -45,7 +82,7 @@ def write_csv(path: Path, table: pd.DataFrame) -> None:
 
 
 def markdown(table: pd.DataFrame) -> str:
-    return _with_text(table, markdown_text).to_markdown(index=False, disable_numparse=True)
+    return _with_text(table, markdown_text, "**{}**").to_markdown(index=False, disable_numparse=True)
 
 
 def markdown_text(text: str) -> str:
@@ -53,13 +90,16 @@ def markdown_text(text: str) -> str:
 
 
 def latex(table: pd.DataFrame, caption: str) -> str:
-    """A `table` environment that needs no package."""
-    escaped = _with_text(table, _latex_text)
+    """A `table` environment that needs the package booktabs."""
+    escaped = _with_text(table, _latex_text, r"\textbf{{{}}}")
     header, *rows = (" & ".join(map(str, row)) + r" \\" for row in [escaped.columns, *escaped.to_numpy()])
+    alignment = "".join(
+        "r" if column.astype(str).str.contains(r"^-?\d+\.\d").any() else "l" for _, column in table.items()
+    )
     lines = [
         *(r"\begin{table}", r"\scriptsize", rf"\caption{{{_latex_text(caption)}}}"),
-        rf"\begin{{tabular}}{{l{'r' * (table.shape[1] - 1)}}}",
-        *(r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", r"\end{table}"),
+        rf"\begin{{tabular}}{{{alignment}}}",
+        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}"),
     ]
     return "\n".join(lines)
 
@@ -68,7 +108,10 @@ def _latex_text(text: str) -> str:
     return " ".join(text.split()).translate(str.maketrans(_LATEX))
 
 
-def _with_text(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.DataFrame:
-    return table.map(lambda cell: escape(cell) if isinstance(cell, str) else cell).rename(
-        columns=lambda name: escape(str(name))
-    )
+def _with_text(table: pd.DataFrame, escape: Callable[[str], str], bold: str = "{}") -> pd.DataFrame:
+    def written(cell: Any) -> Any:
+        if isinstance(cell, Bold):
+            return bold.format(escape(cell))
+        return escape(cell) if isinstance(cell, str) else cell
+
+    return table.map(written).rename(columns=lambda name: escape(str(name)))

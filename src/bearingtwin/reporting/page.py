@@ -11,12 +11,11 @@ from jinja2 import Environment, PackageLoader
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from bearingtwin.datasets.catalogue import DATA_SETS
 from bearingtwin.files import PACKAGE, slug
 from bearingtwin.reporting.formats import write_text
 from bearingtwin.reporting.provenance import NAME, read_provenance
 from bearingtwin.reporting.results import is_simulated, read_runs
-from bearingtwin.tables.recordings import DATA_CHECK, RECORDINGS
+from bearingtwin.tables.recordings import DATA_CHECK
 
 # With raw HTML and links off, text in a table can only ever be text.
 _MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
@@ -47,7 +46,8 @@ def write_report(
 
 def _study(name: str, folder: Path, work: Path, plots: Sequence[Path]) -> dict[str, Any]:
     runs = read_runs(folder)
-    rigs = RECORDINGS.read(folder / "recordings.parquet", ["rig"])["rig"].to_pylist()
+    drawn = [path for path in plots if path.is_relative_to(folder)]
+    tasks = [path.parent.name for path in drawn] if "setup" in runs else runs["task"].unique()
     provenance = read_provenance(folder / NAME)
     paper = PACKAGE / "studies" / name / "paper.md"
     return {
@@ -58,12 +58,11 @@ def _study(name: str, folder: Path, work: Path, plots: Sequence[Path]) -> dict[s
         "paper": paper if paper.is_file() else None,
         "tables": sorted(work.glob("tables/*.md")),
         "figures": sorted(work.glob("figures/*.png"), key=_in_the_papers_order),
-        "tsne": {f"{path.parent.name}/{path.stem}": path for path in plots if path.is_relative_to(folder)},
-        "tasks": {slug(task): task for task in runs["task"].unique()},
+        "tsne": {f"{path.parent.name}/{path.stem}": path for path in drawn},
+        "tasks": {task if "setup" in runs else slug(task): task for task in tasks},
         "methods": list(runs["method"].unique()),
         "seeds": sorted(runs["seed"].unique()),
         "findings": DATA_CHECK.read(folder / "data_check.parquet").to_pylist(),
-        "credits": [data.credit for rig, data in DATA_SETS.items() if rig in rigs],
         "provenance": provenance,
         "settings": json.dumps(provenance["settings"], indent=1, ensure_ascii=False),
     }

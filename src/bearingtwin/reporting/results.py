@@ -24,7 +24,8 @@ def test_data(runs: pd.DataFrame) -> str:
 
 def summarise(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     """The mean and standard deviation of the scores, and the mean times, for each group of runs."""
-    groups = runs.groupby([*by, "test_data"], sort=False)
+    groups = runs.groupby([*by, "test_data"], sort=False, dropna=False)
+    further = runs.columns.intersection(["macro_f1", "known_accuracy", "unknown_accuracy", "h_score"])
     return groups.agg(
         runs=("seed", "size"),
         accuracy=("accuracy", "mean"),
@@ -35,4 +36,5 @@ def summarise(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
         majority_accuracy=("majority_accuracy", "mean"),
         train_seconds=("train_seconds", "mean"),
         test_seconds=("test_seconds", "mean"),
+        **{name: (name, "mean") for name in further},
     ).reset_index()

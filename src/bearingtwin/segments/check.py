@@ -148,7 +148,7 @@ def _duplicates(signals: Mapping[Recording, Path], footers: Footers) -> Findings
                 recording.rig,
                 footers[recording]["channel"],
             )
-            if other != recording and (same_use or other.instants != recording.instants):
+            if other.id != recording.id and (same_use or other.instants != recording.instants):
                 detail = f"it is the same recording as {footers[other]['file']} of {other.rig}, listed twice"
                 yield recording, Finding("duplicate", True, detail)
                 break

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.seeding import stream
 from bearingtwin.segments.settings import Cut, Windowing
 from bearingtwin.segments.sharing import Stretch, shares
 from bearingtwin.signals.resampling import rate_ratio, resample
@@ -32,7 +33,11 @@ def write_segments(path: Path, cut: Cut, signals: Sequence[Path]) -> None:
             footer, recording = footers[stretch.path], stretch.recording
             offsets, starts, stops = _places(stretch, count, cut.windowing)
             names = signal_columns(len(channels_of(footer)))
-            columns["signal"].append(np.hstack([_windows(stretch, n, offsets, cut.windowing) for n in names]))
+            channels = [_windows(stretch, name, offsets, cut.windowing) for name in names]
+            if cut.snr_db is not None:
+                random = stream(0, "noise", recording.id, cut.side, stretch.start)
+                channels = [with_noise(each, cut.snr_db, random) for each in channels]
+            columns["signal"].append(np.hstack(channels))
             columns["start"] += starts
             columns["stop"] += stops
             columns["rpm"] += _speeds(stretch, footer, starts, stops)
@@ -48,6 +53,13 @@ def write_segments(path: Path, cut: Cut, signals: Sequence[Path]) -> None:
     signal = np.concatenate(columns["signal"])
     details = {"side": cut.side, "channels": signal.shape[1] // cut.windowing.samples, "raw_files": raw_files}
     SEGMENTS.write(path, {**columns, "signal": signal}, **details, windowing=cut.windowing.model_dump())
+
+
+def with_noise(windows: NDArray[Any], snr_db: float, random: np.random.Generator) -> NDArray[Any]:
+    """Add white Gaussian noise to each row, with a power `snr_db` below the row's variance."""
+    level = windows.std(-1, keepdims=True, dtype=np.float64) * 10 ** (-snr_db / 20)
+    noisy: NDArray[Any] = windows + level * random.standard_normal(windows.shape)
+    return noisy.astype(windows.dtype)
 
 
 def _places(stretch: Stretch, count: int, windowing: Windowing) -> tuple[NDArray[Any], list[int], list[int]]:

@@ -42,3 +42,4 @@ class Cut:
     side: str  # "train", "test", or "whole" for recordings that are never tested on
     counts: Counts
     spans: Mapping[str, Span] | None = None  # by recording's id, where they are not simply those of the side
+    snr_db: float | None = None  # white noise is added to each window at this ratio of their powers

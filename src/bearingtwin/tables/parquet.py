@@ -1,7 +1,7 @@
 """Writing and reading tables that carry their kind and format version."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,16 +56,24 @@ class Format:
             {name: found[name] if name in found else pa.nulls(rows, self.columns[name]) for name in names}
         )
 
-    def gather(self, paths: Sequence[Path]) -> pa.Table:
-        """The rows of several files, in order."""
-        return pa.concat_tables([self.read(path) for path in paths], promote_options="permissive")
+    def gather(self, paths: Sequence[Path], marks: pa.Table | None = None) -> pa.Table:
+        """The rows of several files, in order. Each file's row of `marks` gives further columns."""
+        return pa.concat_tables(self._marked(paths, marks), promote_options="permissive")
 
-    def join(self, path: Path, parts: Sequence[Path]) -> None:
-        """Write the rows of several files as one, holding only one of them at a time."""
-        schema = pa.schema(self.columns.items(), metadata=self.footer())
+    def join(self, path: Path, parts: Sequence[Path], marks: pa.Table | None = None) -> None:
+        """Write what `gather` gives, holding only one of the files at a time."""
+        further = () if marks is None else marks.schema
+        schema = pa.schema([*self.columns.items(), *further], metadata=self.footer())
         with whole_file(path) as partial, pq.ParquetWriter(partial, schema) as writer:
-            for part in parts:
-                writer.write_table(self.read(part))
+            for table in self._marked(parts, marks):
+                writer.write_table(table)
+
+    def _marked(self, paths: Sequence[Path], marks: pa.Table | None) -> Iterator[pa.Table]:
+        for number, path in enumerate(paths):
+            table = self.read(path)
+            for name in [] if marks is None else marks.column_names:
+                table = table.append_column(name, pa.repeat(marks[name][number], len(table)))  # type: ignore[index]
+            yield table
 
     def details(self, path: Path) -> dict[str, Any]:
         """What the footer holds, once the kind and version have been checked."""

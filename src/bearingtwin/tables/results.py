@@ -1,5 +1,7 @@
 """What training and evaluation leave behind."""
 
+from collections.abc import Mapping, Sequence
+
 import pyarrow as pa
 
 from bearingtwin.tables.parquet import Format
@@ -7,16 +9,18 @@ from bearingtwin.tables.windows import TRACE
 
 RUN = {"task": pa.string(), "method": pa.string(), "seed": pa.int64()}
 
-# Followed by the columns that describe the study's tasks.
+# Followed by the columns that describe the study's tasks. All three tables of a sweep end in its columns,
+# which the footer's `axes` lists. Its `setup` tells runs of one task, method and seed apart.
 RUNS = Format(
     "runs",
-    1,
+    2,
     {
         **RUN,
         "accuracy": pa.float64(),
         "balanced_accuracy": pa.float64(),
         "matched_accuracy": pa.float64(),
         "majority_accuracy": pa.float64(),
+        "macro_f1": pa.float64(),
         "test_data": pa.string(),
         "train_seconds": pa.float64(),
         "test_seconds": pa.float64(),
@@ -39,3 +43,15 @@ TRIALS = Format(
         "validation_data": pa.string(),
     },
 )
+
+
+def table_of(rows: Sequence[Mapping[str, object]]) -> pa.Table:
+    """Return a table with every column that any row has. One that mixes numbers and text becomes text."""
+    columns = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        cells = [row.get(name) for row in rows]
+        try:
+            columns[name] = pa.array(cells)
+        except (pa.ArrowInvalid, pa.ArrowTypeError):
+            columns[name] = pa.array([None if cell is None else str(cell) for cell in cells])
+    return pa.table(columns)

@@ -24,6 +24,11 @@ def gram(features: Tensor, bandwidths: Tensor) -> Tensor:
     return (squared[..., None, :, :] * rates[..., None, None]).exp().sum(-3)
 
 
+def one_hot(labels: Tensor, like: Tensor) -> Tensor:
+    """With the columns and the type of `like`. torch's own looks at the values, which lanes do not allow."""
+    return (labels[:, None] == torch.arange(like.shape[-1], device=like.device)).to(like.dtype)
+
+
 def reverse_gradient(features: Tensor, weight: float | Tensor = 1.0) -> Tensor:
     """The gradient reversal layer of Ganin et al. (2016).
 

@@ -1,7 +1,7 @@
 """The interface of every way to train a classifier."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Literal, NamedTuple, Protocol
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from torch import Tensor, nn
 
@@ -19,6 +19,7 @@ class Batch(NamedTuple):
     target_rows: Tensor  # their places among all of the target's training windows
     step: Tensor  # counted from 0
     progress: Tensor  # the share of all steps that is done
+    sources: int = 1  # `source` holds this many equal parts, one from each source of the task
 
 
 class Recorded(NamedTuple):
@@ -34,7 +35,7 @@ class Optimiser(Protocol):
     """Any of `torch.optim`."""
 
     @property
-    def param_groups(self) -> Sequence[Mapping[str, Sequence[Tensor]]]: ...
+    def param_groups(self) -> Sequence[dict[str, Any]]: ...
 
     def zero_grad(self) -> None: ...
 
@@ -53,11 +54,16 @@ class Method(nn.Module):
         normalises_by_domain: whether the model's batch normalisation gets the statistics of the target's
             training windows after the last step. Otherwise it keeps its running averages, as usual in torch.
         plotted_layer: the layer that t-SNE plots show.
+        rejects_unknown: whether the model gets one more output, the last, for classes that the source lacks.
+        is_static: set by built-in methods whose `losses` do the same in every step, draw no random numbers,
+            keep no state, and only pass their inputs to the model. The engine has faster ways to train those.
     """
 
     uses_target: ClassVar[bool] = True
     normalises_by_domain: ClassVar[bool] = False
     plotted_layer: ClassVar[Literal["features", "hidden", "logits"]] = "features"
+    rejects_unknown: ClassVar[bool] = False
+    is_static: ClassVar[bool] = False
 
     def __init__(self, model: Classifier) -> None:
         super().__init__()

@@ -4,16 +4,34 @@ from bearingtwin.schema import unknown
 from bearingtwin.training.plugins import checked_plugin, is_plugin
 
 # Each is a module of training/methods/ or training/networks/, and its class.
+WITHOUT_TARGET = {"source_only": "SourceOnly", "mixstyle": "MixStyle", "group_dro": "GroupDRO"}
 METHODS = {
-    "source_only": "SourceOnly",
+    **WITHOUT_TARGET,
     "ddc": "DDC",
     "ftnn": "FTNN",
     "dtn": "DTN",
     "iwc": "IWC",
     "iwcm": "IWCM",
     "ddatn": "DDATN",
+    "adabn": "AdaBN",
+    "coral": "CORAL",
+    "dan": "DAN",
+    "jmmd": "JMMD",
+    "lmmd": "LMMD",
+    "dann": "DANN",
+    "cdan": "CDAN",
+    "mcd": "MCD",
+    "mdd": "MDD",
+    "pada": "PADA",
+    "osbp": "OSBP",
 }
-WINDOW_NETWORKS = {"envelope": "Envelope", "cnn": "CNN"}  # these suit any input that cross_rig offers
+WINDOW_NETWORKS = {  # these suit any input that cross_rig offers
+    "envelope": "Envelope",
+    "cnn": "CNN",
+    "plain_cnn": "PlainCNN",
+    "wdcnn": "WDCNN",
+    "resnet18": "ResNet18",
+}
 NETWORKS = WINDOW_NETWORKS | {"lenet": "LeNet", "evidence": "Evidence", "flat": "Flat"}
 # Each is a module of training/inputs/, and says whether it needs the bearing and its speed.
 WINDOW_INPUTS = {"time": False, "spectrum": False, "orders": True}

@@ -1,5 +1,6 @@
 """Settings of training. They import no torch, so that planning stays quick."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, JsonValue, PositiveFloat
@@ -7,6 +8,7 @@ from pydantic import AfterValidator, Field, JsonValue, PositiveFloat
 from bearingtwin.schema import Settings, Several
 from bearingtwin.training.registry import known_window_input, known_window_network
 
+RISING = 0.2  # the share of the steps in which the rate of one cycle rises
 Device = Literal["auto", "cpu", "cuda"]
 Keywords = dict[str, JsonValue]  # the settings of a network or a method, which it checks itself
 
@@ -16,12 +18,27 @@ class Training(Settings):
     batch_size: int = Field(ge=2, le=4096)
     learning_rate: float = Field(gt=0, le=1)
 
+    def rate_shares(self) -> list[float] | None:
+        """Return the share of `learning_rate` that each step takes, or None if the rate is constant."""
+        return None
+
 
 class WindowTraining(Training):
     input: Annotated[str, AfterValidator(known_window_input)] = "time"
     network: Annotated[str, AfterValidator(known_window_network)]
     network_settings: Keywords = Field(default_factory=dict)
     hidden_units: int = Field(default=64, ge=0, le=65_536)
+    schedule: Literal["constant", "one_cycle"] = "constant"
+
+    def rate_shares(self) -> list[float] | None:
+        """One cycle rises in a straight line to `learning_rate`, and then falls to zero as half a cosine."""
+        if self.schedule == "constant":
+            return None
+        done = ((step + 0.5) / self.steps for step in range(self.steps))
+        return [
+            each / RISING if each < RISING else (1 + math.cos(math.pi * (each - RISING) / (1 - RISING))) / 2
+            for each in done
+        ]
 
 
 class Adaptation(Settings):

@@ -12,9 +12,11 @@ from pydantic import Field
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import WORKFLOW
+from bearingtwin.overlay import overlay
 from bearingtwin.plots.settings import Plots
 from bearingtwin.schema import Settings
 from bearingtwin.simulation.sweep import Sweep
+from bearingtwin.studies.benchmark.settings import Benchmark
 from bearingtwin.studies.cross_rig.settings import CrossRig
 from bearingtwin.studies.sim_to_real.settings import SimToReal
 from bearingtwin.studies.tune.settings import Tune
@@ -26,10 +28,6 @@ from bearingtwin.training.settings import Device
 DEFAULTS = WORKFLOW / "config.yaml"
 PRESETS = ("demo", "quick")
 MAX_BYTES = 1_000_000
-# A preset may remove an entry of these that the user's settings have removed already.
-OPTIONAL_ENTRIES = ("cases", "samples_per_class")
-# An entry of this is one distribution, which cannot be merged with another.
-WHOLE_ENTRIES = "ranges"
 # These go to the user's own code as they are.
 KEYWORDS = ("network_settings", "method_settings")
 
@@ -48,6 +46,7 @@ class Schema(Studies):
     simulated_rigs: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], Sweep]
     recordings: Path | None = None
     rig_twin: Sweep
+    benchmark: Benchmark
     twin: Twin
     tune: Tune
     validation: Validation
@@ -68,7 +67,7 @@ def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None 
     defaults = _read(DEFAULTS)
     layers = {path: _anchored(_read(path), path.parent) for path in files if path.resolve() != DEFAULTS}
     given = [*layers.values(), overrides or {}]
-    merged = reduce(_overlay, given, defaults)
+    merged = reduce(overlay, given, defaults)
     for path, layer in reversed(layers.items()):  # the sheet's path starts at the file that names it
         if isinstance(sheet := layer.get("recordings"), str) and sheet == merged.get("recordings"):
             merged["recordings"] = path.parent / sheet.replace("\\", "/")
@@ -79,7 +78,7 @@ def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None 
     misfits = {}
     for name in PRESETS:
         # Each layer's preset lies over the studies in turn, so that a null in it removes from them too.
-        preset = reduce(_overlay, (layer[name] for layer in (defaults, *given) if name in layer), full)
+        preset = reduce(overlay, (layer[name] for layer in (defaults, *given) if name in layer), full)
         try:
             scales[name] = Studies.checked(preset, f"{origin}: {name}")
         except BearingtwinError as error:
@@ -98,19 +97,6 @@ def _anchored(given: Any, folder: Path) -> Any:
     if isinstance(given, str) and IN_A_FILE.fullmatch(given):
         return str(folder / given.replace("\\", "/"))
     return given
-
-
-def _overlay(under: Mapping[str, Any], over: Mapping[str, Any], section: str = "") -> dict[str, Any]:
-    """Mappings merge, `null` removes a key, and anything else replaces. So does a sweep's range."""
-    merged = dict(under)
-    for key, value in over.items():
-        if value is None and (key in under or section in OPTIONAL_ENTRIES):
-            merged.pop(key, None)
-        elif isinstance(value, Mapping) and isinstance(under.get(key), Mapping) and section != WHOLE_ENTRIES:
-            merged[key] = _overlay(under[key], value, key)
-        else:
-            merged[key] = value
-    return merged
 
 
 class _Loader(yaml.SafeLoader):

@@ -8,6 +8,7 @@ from bearingtwin.deferred import declared_imports
 if TYPE_CHECKING:
     from bearingtwin.data.ingest import ingest_own
     from bearingtwin.datasets.ingest import ingest
+    from bearingtwin.datasets.packaged import ingest_packaged
     from bearingtwin.evaluation.collection import collect
     from bearingtwin.evaluation.embedding import write_embedding
     from bearingtwin.evaluation.scoring import evaluate
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from bearingtwin.segments.check import refuse_faulty, stop_on_faults, write_check
     from bearingtwin.segments.cutting import write_segments
     from bearingtwin.simulation.synthetic import write_simulation
+    from bearingtwin.studies.benchmark.figures import benchmark_figures
+    from bearingtwin.studies.benchmark.tables import benchmark_tables
     from bearingtwin.studies.cross_rig.figures import cross_rig_figures
     from bearingtwin.studies.cross_rig.tables import cross_rig_tables
     from bearingtwin.studies.cross_rig.training import train_cross_rig

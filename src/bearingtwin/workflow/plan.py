@@ -4,11 +4,14 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.workflow.config import Config
 from bearingtwin.workflow.rigs import Rigs
 from bearingtwin.workflow.studies.base import Study, named
+from bearingtwin.workflow.studies.benchmark import BenchmarkStudy
 from bearingtwin.workflow.studies.cross_rig import CrossRigStudy
 from bearingtwin.workflow.studies.sim_to_real import SimToRealStudy
 from bearingtwin.workflow.studies.twin import TwinStudy
 
-STUDIES: dict[str, type[Study]] = {each.name: each for each in (CrossRigStudy, SimToRealStudy, TwinStudy)}
+STUDIES: dict[str, type[Study]] = {
+    each.name: each for each in (CrossRigStudy, SimToRealStudy, TwinStudy, BenchmarkStudy)
+}
 
 
 class Plan:

@@ -5,6 +5,7 @@ from pathlib import Path
 from bearingtwin.code_hashes import code_hash
 from bearingtwin.files import slug
 from bearingtwin.simulation.library import source_digest
+from bearingtwin.training.plugins import short_name
 from bearingtwin.workflow import library
 from bearingtwin.workflow.jobs import Call, Job, call, job
 from bearingtwin.workflow.plan import Plan
@@ -21,9 +22,10 @@ def collect(study: Study) -> Job:
     )
     models = [study.models(*each) for each in grid]
     places = {path.relative_to(study.work / "models").as_posix(): path for path in models}
-    expected = len(study.tasks) * len(study.methods) * study.seeds
+    expected = sum(len(study.blocks[block]) for _, _, block in grid)
+    columns = [study.columns(method, block) for method, _, block in grid]
     return job(
-        call(library.collect, study.results, runs, predictions, models, expected),
+        call(library.collect, study.results, runs, predictions, models, expected, columns),
         call(library.publish, study.results / "models", places),
         inputs=[*runs, *predictions, *models, study.work / "data_is_sound"],
     )
@@ -35,30 +37,35 @@ def latest(plan: Plan, study: str, scale: str) -> Job:
 
 
 def tables(study: Study) -> Job:
-    return _shown(study, study.tables(study.work / "tables"), "tables", "data_check")
+    return _shown(study, study.tables(study.work / "tables"), "tables", "data_check", "recordings")
 
 
 def figures(study: Study) -> Job:
     return _shown(study, study.figures(study.work / "figures"), "figures", "curves")
 
 
-def _shown(study: Study, writing: Call, folder: str, further_table: str) -> Job:
+def _shown(study: Study, writing: Call, folder: str, *further_tables: str) -> Job:
     return job(
         writing,
         call(library.publish, study.results / folder, {"": study.work / folder}),
-        inputs=(study.results / f"{name}.parquet" for name in ("runs", "predictions", further_table)),
+        inputs=(study.results / f"{name}.parquet" for name in ("runs", "predictions", *further_tables)),
     )
 
 
 def embed(study: Study, task: str, method: str, seed: str) -> Job:
-    chosen = named("task", task, study.tasks)
-    models = study.models(method, seed, slug(chosen.block))
+    named("method", method, dict.fromkeys(study.methods))
+    chosen = named(
+        "task", task, {folder: each for (folder, own), each in study.runs().items() if own == method}
+    )
+    models = study.models(method, seed, block := slug(chosen.block))
     domains = {role: study.table(cut) for role, cut in chosen.train.items() if role != "target"}
     domains["target" if "target" in chosen.train else "test"] = study.table(chosen.test)
-    path = _embedding(study, task, method, seed)
+    path, model = _embedding(study, task, method, seed), models / f"{slug(chosen.name)}.safetensors"
     return study.applying_models(
-        call(library.write_embedding, path, models / f"{task}.safetensors", domains, study.own_network),
-        inputs=[models, *domains.values()],
+        call(library.write_embedding, path, model, domains, study.own_network(method, block)),
+        [models, *domains.values()],
+        method,
+        block,
     )
 
 
@@ -80,13 +87,18 @@ def provenance(study: Study) -> Job:
         rig: study.settings.rig_twin for rig in rigs if study.rigs.is_twin(rig)
     }
     used = {rig: sweep.model_dump(mode="json") for rig, sweep in sweeps.items() if rig in rigs}
-    cut, block = next(iter(study.design.cuts)), next(iter(study.blocks))
     code = {"segments": code_hash(library.write_segments.__module__, library.ingest.__module__)}
-    if study.table(cut) != study.segments_path(cut):
+    if cut := next(
+        (each for each in study.design.cuts if study.table(each) != study.segments_path(each)), None
+    ):
         code["features"] = features(study, slug(cut)).code
     if used:
         code |= {"simulator": code_hash(library.write_simulation.__module__), "modelica": source_digest()}
-    code |= study.further_code() | {method: train(study, method, "0", block).code for method in study.methods}
+    blocks = {(method, *study.models_of(method, block)[0]): block for method, _, block in study.grid()}
+    code |= study.further_code()
+    for (method, network, *_), block in blocks.items():
+        name = f"{method} with {short_name(network)}" if study.columns(method, block) else method
+        code[name] = train(study, method, "0", block).code
     settings = {name: section.model_dump(mode="json") for name, section in study.sections.items()}
     path = study.results / "provenance.json"
     return job(

@@ -10,6 +10,7 @@ from bearingtwin.data.own_rigs import RawFiles, own_rigs
 from bearingtwin.data.sheet import Row, read_sheet, tidy_name
 from bearingtwin.datasets.catalogue import DATA_SETS, PublicFile, catalogue
 from bearingtwin.datasets.download import local_copy
+from bearingtwin.datasets.packaged import PackagedSignals, packaged_rig
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug
 from bearingtwin.recordings import Recording
@@ -43,6 +44,7 @@ class Rigs:
             if rig in {*DATA_SETS, NOISE_RIG, *sweeps}:
                 origin = next(iter(rows.values())).origin
                 raise BearingtwinError(f"{origin}: the name {rig} is taken by another rig; try my_{rig}")
+        self._packaged: dict[str, dict[str, tuple[Recording, PackagedSignals]]] = {}
         self._hashed: dict[str, list[Recording]] = {}
         self._rows = {(slug(r.rig), r.name): row for rows in self._own.values() for r, row in rows.items()}
         self._twins = {rig + TWIN: (rig, twin) for rig in self._own if twin and rig + TWIN not in sweeps}
@@ -57,6 +59,8 @@ class Rigs:
                 self._hashed[rig] = [replace(each, raw=self._files.key(row.path)) for each, row in rows]
             return list(self._hashed[rig])
         if rig not in self._simulated and rig not in self._twins:
+            if packaged := self._of_package(rig):
+                return [recording for recording, _ in packaged.values()]
             if self._sheet and not self._own:
                 raise BearingtwinError(
                     f"{self._sheet} lists no recordings of {rig} yet. Add a row for each file"
@@ -97,6 +101,17 @@ class Rigs:
         if (folder, name) not in self._rows:
             raise BearingtwinError(f"the sheet has no recording {folder}/{name}")
         return self._rows[folder, name]
+
+    def packaged_signals(self, rig: str, name: str) -> PackagedSignals | None:
+        """Where a recording of `bearing-datasets` is, unless the rig is the sheet's."""
+        if any(slug(own) == rig for own in self._own) or name not in self._of_package(rig):
+            return None
+        return self._of_package(rig)[name][1]
+
+    def _of_package(self, rig: str) -> dict[str, tuple[Recording, PackagedSignals]]:
+        if rig not in self._packaged:
+            self._packaged[rig] = {pair[0].name: pair for pair in (packaged_rig(rig) or {}).items()}
+        return self._packaged[rig]
 
     def is_twin(self, rig: str) -> bool:
         return rig in self._twins

@@ -23,7 +23,10 @@ def ingest(plan: Plan, rig: str, name: str) -> Job:
 
 
 def ingest_own(plan: Plan, rig: str, name: str) -> Job:
-    row, output = plan.rigs.row(rig, name), WORK / "own_recordings" / rig / f"{name}.parquet"
+    output = WORK / "own_recordings" / rig / f"{name}.parquet"
+    if packaged := plan.rigs.packaged_signals(rig, name):
+        return job(call(library.ingest_packaged, output, packaged))
+    row = plan.rigs.row(rig, name)
     try:
         format_of(row.path)  # a missing or oversized file is refused before it is hashed
     except BearingtwinError as error:
@@ -55,7 +58,7 @@ def data_check(study: Study) -> Job:
         (rig, row.file, str(row.label))
         for rig in dict.fromkeys(recording.rig for recording in signals)
         for row in study.rigs.rows(rig)
-        if row.label not in classes
+        if row.label not in classes and not any(str(each).startswith(f"{row.label} ") for each in classes)
     ]
     check = study.results / "data_check.parquet"
     return job(

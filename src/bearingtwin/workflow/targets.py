@@ -13,6 +13,7 @@ TARGETS = {
     "sim_to_real": {"sim_to_real": "full"},
     "paper": dict.fromkeys(PAPERS, "full"),
     "twin": {"twin": "full"},
+    "benchmark": {"benchmark": "full"},
 }
 # Those that run no study, and their folders under results/.
 OTHER_TARGETS = {"validate": "validation", "tune": "tune"}

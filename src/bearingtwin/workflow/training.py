@@ -35,7 +35,9 @@ def evaluate(study: Study, method: str, seed: str, block: str) -> Job:
             scores / "predictions.parquet",
             models,
             tasks,
-            study.own_network,
+            study.own_network(method, block),
         ),
-        inputs=[models, *(test for test, _ in tasks.values())],
+        [models, *(test for test, _ in tasks.values())],
+        method,
+        block,
     )

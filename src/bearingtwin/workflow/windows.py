@@ -22,12 +22,13 @@ def segments(study: Study, cut: str) -> Job:
 
 def features(study: Study, cut: str) -> Job:
     name, chosen = study.cut(cut)
+    input_name = study.input_of(name)
     if (path := study.table(name)) == (segments := study.segments_path(name)):
-        raise BearingtwinError(f"the input {study.input} of {study.name} has no features table")
+        raise BearingtwinError(f"the input {input_name} of {study.name} has no features table")
     return job(
         call(
-            library.write_inputs, path, segments, chosen.recordings, study.input, not study.hides_labels(name)
+            library.write_inputs, path, segments, chosen.recordings, input_name, not study.hides_labels(name)
         ),
         inputs=[segments],
-        modules=[input_module(study.input)],
+        modules=[input_module(input_name)],
     )

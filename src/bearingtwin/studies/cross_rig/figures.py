@@ -9,25 +9,34 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from bearingtwin.plots.confusion import draw_confusion
+from bearingtwin.plots.confusion import confusion_figure
 from bearingtwin.plots.figure import MARKERS, PALETTE, class_colours, new_figure, save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.reporting.results import is_simulated, read_runs
+from bearingtwin.reporting.sweeps import axes_of, with_entrants
 from bearingtwin.tables.results import CURVES, PREDICTIONS
 
 COLUMNS = 4
+MOST_PANELS = 24
 
 
 def cross_rig_figures(folder: Path, figures_folder: Path, style: Plots) -> None:
     runs = read_runs(folder)
     simulated = is_simulated(runs)
-    predictions = PREDICTIONS.read(
-        folder / "predictions.parquet", ["method", "label", "predicted"]
-    ).to_pandas()
-    curves = CURVES.read(folder / "curves.parquet", ["method", "quantity", "step", "value"]).to_pandas()
+    axes = axes_of(folder, runs)
+    windows = PREDICTIONS.read(folder / "predictions.parquet", ["method", *axes, "label", "predicted"])
+    points = CURVES.read(folder / "curves.parquet", ["method", *axes, "quantity", "step", "value"])
+    runs, predictions, curves = (
+        with_entrants(each, axes) for each in (runs, windows.to_pandas(), points.to_pandas())
+    )
+    # More panels would make pictures too large to open. The tables hold every run.
+    drawn = runs["method"].unique()[:MOST_PANELS]
+    panels = {method: predictions[predictions["method"] == method] for method in drawn}
     figures = {
-        "confusion": _confusion(predictions, simulated),
-        "curves": _curves(curves, simulated, style),
+        "confusion": confusion_figure(
+            panels, "Per cent of each true class, over all tasks and seeds", simulated
+        ),
+        "curves": _curves(curves[curves["method"].isin(drawn)], simulated, style),
     }
     if runs["accuracy"].notna().any():
         figures["figure5"] = _accuracy(runs.dropna(subset="accuracy"), simulated)
@@ -36,11 +45,12 @@ def cross_rig_figures(folder: Path, figures_folder: Path, style: Plots) -> None:
 
 
 def _accuracy(runs: pd.DataFrame, simulated: bool) -> Figure:
-    figure = new_figure("Accuracy on each task, mean over seeds", simulated, 9, 4)
+    height = max(4, 0.2 * runs["method"].nunique())
+    figure = new_figure("Accuracy on each task, mean over seeds", simulated, 9, height)
     axes = figure.add_subplot(xlabel="task", ylabel="accuracy (%)", ylim=(-2, 102))
-    for (method, own), colour, marker in zip(
-        runs.groupby("method", sort=False), cycle(PALETTE), cycle(MARKERS)
-    ):
+    for number, (method, own) in enumerate(runs.groupby("method", sort=False)):
+        turn, place = divmod(number, len(PALETTE))
+        colour, marker = PALETTE[place], MARKERS[(place + turn) % len(MARKERS)]
         means = 100 * own.groupby("task_number")["accuracy"].mean()
         axes.plot(means, color=colour, marker=marker, markersize=4, linewidth=1, label=method)
     axes.axhline(100 * runs["majority_accuracy"].mean(), color="grey", linestyle=":", label="majority class")
@@ -55,17 +65,9 @@ def _panels(titles: Sequence[str], title: str, simulated: bool) -> tuple[Figure,
     return figure, (figure.add_subplot(rows, columns, at + 1, title=name) for at, name in enumerate(titles))
 
 
-def _confusion(predictions: pd.DataFrame, simulated: bool) -> Figure:
-    methods = list(predictions["method"].unique())
-    figure, panels = _panels(methods, "Per cent of each true class, over all tasks and seeds", simulated)
-    for method, axes in zip(methods, panels, strict=True):
-        draw_confusion(axes, predictions[predictions["method"] == method])
-    return figure
-
-
 def _curves(curves: pd.DataFrame, simulated: bool, style: Plots) -> Figure:
     means = curves.groupby(["method", "quantity", "step"], sort=False)["value"].mean().reset_index()
-    means = means[means["quantity"] != "total"]
+    means = means[(means["quantity"] != "total") & ~means["quantity"].str.startswith("gamma_")]
     is_mu = means["quantity"].str.startswith("mu_")
     means["panel"] = means["method"].where(~is_mu, means["method"] + ": μ")
     means["line"] = means["quantity"].str.removeprefix("mu_")

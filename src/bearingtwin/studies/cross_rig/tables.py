@@ -1,110 +1,130 @@
 """The summary, the paper's Table 5, and the ranking of methods."""
 
-import itertools
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from bearingtwin.evaluation.intervals import Estimate, clustered_interval, holm
-from bearingtwin.reporting.formats import counted, latex, markdown, mean_sd, wide, write_csv, write_text
+from bearingtwin.evaluation.rankings import ranking
+from bearingtwin.reporting.formats import (
+    best_in_bold,
+    counted,
+    latex,
+    markdown,
+    mean_sd,
+    percent,
+    rounded,
+    wide,
+    write_csv,
+    write_text,
+)
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
+from bearingtwin.reporting.sweeps import axes_of, shown, with_entrants
 
 AVERAGE = "average"
+PAIRS_SHOWN = 50
+_TITLES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced",
+    "macro_f1": "macro F1",
+    "matched_accuracy": "classes matched",
+    "known_accuracy": "known classes",
+    "unknown_accuracy": "unknown class",
+    "h_score": "H-score",
+}
 
 
 def cross_rig_tables(folder: Path, tables: Path) -> None:
     runs = read_runs(folder)
-    _summary(folder, tables, runs)
-    _table5(tables, runs)
-    if runs["accuracy"].notna().any():
-        _ranks(tables, runs.dropna(subset="accuracy"))
-
-
-def _summary(folder: Path, tables: Path, runs: pd.DataFrame) -> None:
-    summary = summarise(runs, ["method"])
-    write_csv(folder / "summary.csv", summary)
-    shown = {
-        "method": summary["method"],
-        "accuracy": summary["accuracy"].combine(summary["accuracy_sd"], mean_sd),
-        "balanced": summary["balanced_accuracy"].combine(summary["balanced_accuracy_sd"], mean_sd),
-        "classes matched": summary["matched_accuracy"].map(mean_sd),
-        "tested on": summary["test_data"],
-    }
+    axes = axes_of(folder, runs)
+    write_csv(folder / "summary.csv", summary := summarise(runs, [*axes, "method"]))
+    table = scores_table(summary, axes).assign(**{"tested on": summary["test_data"]})
+    title = f"Cross-rig adaptation, tested on {test_data(runs)} data"
+    write_text(tables / "summary.tex", latex(table, f"{title}. {spread(runs)}"))
     write_text(
         folder / "summary.md",
-        f"## Cross-rig adaptation, tested on {test_data(runs)} data",
-        f"Per cent, mean ± sd over {counted(runs['task'].nunique(), 'task')} × "
-        f"{counted(runs['seed'].nunique(), 'seed')}. "
-        '"Classes matched" is the accuracy if swapped classes were put right.',
-        markdown(pd.DataFrame(shown)),
-        *write_notes(folder, tables, runs),
+        f"## {title}",
+        f'{spread(runs)} "Classes matched" is the accuracy if swapped classes were put right.',
+        markdown(table),
+        *write_notes(folder, tables, runs, axes),
     )
+    write_by_task(tables / "table5", with_entrants(runs, axes))
+    write_ranks(tables, "", runs, axes)
 
 
-def _table5(folder: Path, runs: pd.DataFrame) -> None:
-    """As in the paper, the last rows average the tasks' means and their standard deviations."""
-    values = ["accuracy", "accuracy_sd", "train_seconds", "test_seconds"]
+def spread(runs: pd.DataFrame) -> str:
+    """Say what a summary's numbers are."""
+    tasks, seeds = counted(runs["task"].nunique(), "task"), counted(runs["seed"].nunique(), "seed")
+    return f"Per cent, mean ± sd over {tasks} × {seeds}."
+
+
+def scores_table(summary: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
+    """Return a row for each method and point. The best of each point, or of a lone method, is bold."""
+    table = summary[[*axes, "method"]].map(shown)
+    points = [table[axis] for axis in axes if summary["method"].nunique() > 1] or [table["method"].map(bool)]
+    for score, title in _TITLES.items():
+        if score == "accuracy" or (score in summary and summary[score].notna().any()):
+            deviations = summary.get(f"{score}_sd", pd.Series(index=summary.index, dtype=float))
+            cells = summary[score].combine(deviations, mean_sd)
+            table[title] = best_in_bold(cells, summary[score], points)
+    return table
+
+
+def write_by_task(stem: Path, runs: pd.DataFrame) -> None:
+    """As in the paper's Table 5, the last rows average the tasks' means and their standard deviations."""
+    values = ["accuracy", "accuracy_sd", "train_seconds", "test_seconds", "macro_f1"]
     tasks = summarise(runs, ["task_number", "task", "method"]).sort_values("task_number", kind="stable")
     average = tasks.groupby(["method", "test_data"], sort=False)[values].mean().reset_index()
     table = pd.concat([tasks.astype({"task_number": str}), average.assign(task_number=AVERAGE, task=AVERAGE)])
     table = table[["task_number", "task", "method", "test_data", *values]].reset_index(drop=True)
-    write_csv(folder / "table5.csv", table)
+    write_csv(stem.with_suffix(".csv"), table)
 
-    def by_method(cells: "pd.Series[str]") -> pd.DataFrame:
-        return wide(cells, table["task_number"].rename("task"), table["method"]).reset_index()
+    def laid_out(cells: "pd.Series[str]") -> pd.DataFrame:
+        """The longer of tasks and methods runs down the page."""
+        if table["method"].nunique() > max(table["task"].nunique(), 8):
+            return wide(cells, table["method"], table["task"]).reset_index()
+        numbers = table.drop_duplicates("task")["task_number"].replace(AVERAGE, "").to_numpy()
+        rows = wide(cells, table["task"], table["method"]).reset_index()
+        return pd.concat([pd.Series(numbers, name="number"), rows], axis=1)
 
+    accuracies = table["accuracy"].combine(table["accuracy_sd"], mean_sd)
     parts = {
-        "Accuracy in per cent, mean ± sd over seeds": by_method(
-            table["accuracy"].combine(table["accuracy_sd"], mean_sd)
+        "Accuracy in per cent, mean ± sd over seeds": best_in_bold(
+            accuracies, table["accuracy"], [table["task"]]
         ),
-        "Training time in seconds": by_method(table["train_seconds"].map("{:.2f}".format)),
-        "Test time in milliseconds": by_method((1000 * table["test_seconds"]).map("{:.1f}".format)),
+        "Macro F1 in per cent": best_in_bold(
+            table["macro_f1"].map(mean_sd), table["macro_f1"], [table["task"]]
+        ),
+        "Training time in seconds": table["train_seconds"].map(lambda seconds: rounded(seconds, 2)),
+        "Test time in milliseconds": (1000 * table["test_seconds"]).map(rounded),
     }
-    names = tasks[["task_number", "task"]].drop_duplicates().set_axis(["task", "name"], axis=1)
+    titled = {f"{title}, tested on {test_data(runs)} data": laid_out(cells) for title, cells in parts.items()}
     write_text(
-        folder / "table5.md",
-        *(
-            f"## {title}, tested on {test_data(runs)} data\n\n{markdown(part)}"
-            for title, part in parts.items()
-        ),
-        f"## Tasks\n\n{markdown(names)}",
+        stem.with_suffix(".md"), *(f"## {title}\n\n{markdown(part)}" for title, part in titled.items())
     )
-    write_text(
-        folder / "table5.tex",
-        *(latex(part, f"{title}, tested on {test_data(runs)} data") for title, part in parts.items()),
-    )
+    write_text(stem.with_suffix(".tex"), *(latex(part, title) for title, part in titled.items()))
 
 
-def _ranks(folder: Path, runs: pd.DataFrame) -> None:
-    by_task = runs.groupby(["task", "source_bearing", "target", "method"], sort=False)["accuracy"].mean()
-    accuracy = by_task.unstack(sort=False)
-    clusters = accuracy.index.to_frame()
-
-    def estimate(values: "pd.Series[float]") -> Estimate:
-        return clustered_interval(values, clusters["source_bearing"], clusters["target"])
-
-    rank = accuracy.round(9).rank(axis=1, ascending=False).mean().sort_values(kind="stable")
-    ranks = pd.DataFrame(
-        [(method, value, *estimate(accuracy[method])[:3]) for method, value in rank.items()],
-        columns=["method", "mean_rank", "accuracy", "low", "high"],
-    )
-    ranks[["low", "high"]] = ranks[["low", "high"]].clip(0, 1)
-    pairs = pd.DataFrame(
-        [(a, b, *estimate(accuracy[a] - accuracy[b])) for a, b in itertools.combinations(rank.index, 2)],
-        columns=["method", "minus", "difference", "low", "high", "p"],
-    )
-    pairs["p_holm"] = holm(pairs["p"].astype(float))
+def write_ranks(folder: Path, prefix: str, runs: pd.DataFrame, axes: Sequence[str]) -> None:
+    """Write `ranks` and `pairs`, unless no run has an accuracy."""
+    if (runs := runs.dropna(subset="accuracy")).empty:
+        return
+    entrants = with_entrants(runs, axes)
+    traits = runs[["method", *axes]].astype(object).where(runs.notna(), None).to_numpy().tolist()
+    ranks, pairs, basis = ranking(entrants, dict(zip(entrants["method"], traits, strict=True)))
     for name, table in {"ranks": ranks, "pairs": pairs}.items():
-        write_csv(folder / f"{name}.csv", table.assign(test_data=test_data(runs)))
+        write_csv(folder / f"{prefix}{name}.csv", table.assign(test_data=test_data(runs)))
         for column in table.columns.intersection(["accuracy", "difference", "low", "high"]):
-            table[column] = table[column].map(lambda share: f"{100 * share:.1f}")
+            table[column] = table[column].map(percent)
+        for column in table.columns.intersection(["mean_rank", "p", "p_holm"]):
+            table[column] = table[column].apply(rounded, args=(2 if column == "mean_rank" else 3,))
+    more = f"{prefix}pairs.csv holds all {len(pairs)} pairs."
     write_text(
-        folder / "ranks.md",
+        folder / f"{prefix}ranks.md",
         f"## Ranks of the methods, tested on {test_data(runs)} data",
-        "Accuracies are in per cent. Each task counts once, with its mean over seeds. The 95 % intervals and "
-        f"the paired tests are clustered by source bearing ({clusters['source_bearing'].nunique()}) and by "
-        f"target ({clusters['target'].nunique()}), and need at least two of each.",
-        markdown(ranks.round(2)),
-        markdown(pairs.round(3)),
+        f"Accuracies are in per cent. {basis}",
+        markdown(ranks),
+        markdown(pairs[:PAIRS_SHOWN]),
+        *([more] if len(pairs) > PAIRS_SHOWN else []),
     )

@@ -1,5 +1,6 @@
 """Trains on a labelled source while adapting to an unlabelled target."""
 
+import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from bearingtwin.data.labels import UNKNOWN_CLASS
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.segments.settings import Windowing
 from bearingtwin.studies.cross_rig.settings import TaskTables
@@ -19,8 +21,8 @@ from bearingtwin.training.method import Method
 from bearingtwin.training.model import Model, Origin, new_classifier
 from bearingtwin.training.plugins import built, load_class, short_name
 from bearingtwin.training.records import save_runs
-from bearingtwin.training.registry import method_class, network_class
-from bearingtwin.training.settings import Device, Keywords, WindowTraining
+from bearingtwin.training.registry import METHODS, method_class, network_class
+from bearingtwin.training.settings import Adaptation, Device, Keywords, WindowTraining
 
 
 class TaskData(NamedTuple):
@@ -30,6 +32,7 @@ class TaskData(NamedTuple):
     windowing: Windowing
     kind: Kind
     has_every_class: bool  # the target, by its labels or by the user's word
+    further_sources: Sequence[Labelled] = ()
 
 
 @dataclass(frozen=True)
@@ -46,24 +49,37 @@ class Recipe:
 
     def train(self, tasks: Sequence[TaskData], device: torch.device) -> Iterator[tuple[Model, Fitted]]:
         """The method is not part of any seed, so all methods start alike and see the same batches."""
-        for name, source, target, *_ in tasks:
-            if target is not None and target.shape[1:] != source.inputs.shape[1:]:
+        runs = []
+        for task in tasks:
+            sources = [task.source, *task.further_sources]
+            tables = [task.target, *(each.inputs for each in sources)]
+            if len({each.shape[1:] for each in tables if each is not None}) > 1:
                 raise BearingtwinError(
-                    f"{name}: the source and the target differ in their number of channels"
+                    f"{task.name}: the source and the target differ in their number of channels"
                 )
-        runs = [
-            Run(partial(self._build, task.source.inputs), [task.source], task.target, self.seed, task.name)
-            for task in tasks
-        ]
+            runs.append(
+                Run(partial(self._build, task.source.inputs), sources, task.target, self.seed, task.name)
+            )
         for task, fitted in zip(tasks, fit(runs, self.training, device), strict=True):
             yield Model.of(fitted.method, self._origin(task)), fitted
+
+    @property
+    def _outputs(self) -> tuple[str, ...]:
+        return (*self.classes, UNKNOWN_CLASS) if self.method.rejects_unknown else self.classes
+
+    @property
+    def _keywords(self) -> Keywords:
+        """Of the section `adaptation`, a built-in method gets those settings that it has."""
+        taken = inspect.signature(self.method).parameters
+        spare = Adaptation.model_fields.keys() - taken.keys() if self.method_name in METHODS else set()
+        return {name: value for name, value in self.method_settings.items() if name not in spare}
 
     def _build(self, inputs: Tensor) -> Method:
         settings, units = self.training.network_settings, self.training.hidden_units
         return built(
             self.method,
-            self.method_settings,
-            new_classifier(self.network, settings, inputs, len(self.classes), units),
+            self._keywords,
+            new_classifier(self.network, settings, inputs, len(self._outputs), units),
         )
 
     def _origin(self, task: TaskData) -> Origin:
@@ -71,14 +87,14 @@ class Recipe:
             task=task.name,
             method=short_name(self.method_name),
             seed=self.seed,
-            classes=self.classes,
+            classes=self._outputs,
             input=self.training.input,
             network=self.training.network,
             shape=self.training.network_settings,
             windowing=task.windowing,
             trained_on=task.kind,
-            settings=self.training.model_dump(include={"steps", "batch_size", "learning_rate"})
-            | self.method_settings,
+            settings=self.training.model_dump(include={"steps", "batch_size", "learning_rate", "schedule"})
+            | self._keywords,
             names_classes=task.target is None or task.has_every_class,
         )
 
@@ -99,12 +115,13 @@ def train_cross_rig(
     domain = cache(lambda path: Domain(path, training.input, classes))
 
     def data(name: str, tables: TaskTables) -> TaskData:
-        source, *targets = map(domain, filter(None, (tables.source, kind.uses_target and tables.target)))
-        target, flavour = (
-            targets[0].inputs if targets else None,
-            kind_of(each.trace for each in (source, *targets)),
+        tables = tables if kind.uses_target else tables._replace(target=None)
+        source, target = domain(tables.source), domain(tables.target).inputs if tables.target else None
+        flavour = kind_of(domain(path).trace for path in tables.paths)
+        further = [domain(path).labelled for path in tables.further_sources]
+        return TaskData(
+            name, source.labelled, target, source.windowing, flavour, tables.has_every_class, further
         )
-        return TaskData(name, source.labelled, target, source.windowing, flavour, tables.has_every_class)
 
     recipe = Recipe(method, kind, method_settings, network, training, tuple(classes), seed)
     save_runs(folder, recipe.train([data(*task) for task in tasks.items()], where), where.type)

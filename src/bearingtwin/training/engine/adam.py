@@ -1,6 +1,7 @@
 """torch's fused Adam, without `torch.optim.Adam`, whose first use imports the compiler and takes seconds."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -9,8 +10,7 @@ from torch.optim.adam import adam
 
 class Adam:
     def __init__(self, parameters: Iterable[Tensor], learning_rate: float) -> None:
-        self.param_groups = [{"params": list(parameters)}]
-        self._learning_rate = learning_rate
+        self.param_groups: list[dict[str, Any]] = [{"params": list(parameters), "lr": learning_rate}]
         self._states: dict[Tensor, tuple[Tensor, Tensor, Tensor]] = {}
 
     def zero_grad(self) -> None:
@@ -41,5 +41,5 @@ class Adam:
             beta1=0.9,
             beta2=0.999,
             eps=1e-8,
-            lr=self._learning_rate,
+            lr=self.param_groups[0]["lr"],
         )

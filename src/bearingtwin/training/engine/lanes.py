@@ -10,7 +10,7 @@ from bearingtwin.training.method import Batch, Losses, Method, Optimiser, total
 
 # Adam rounds differently in a tensor's tail, which fills no vector register. Padding leaves no tail.
 _PADDED_TO = 64
-_LANE_AXES = Batch._make([0, 0, 0, 0, None, None])
+_LANE_AXES = Batch._make([0, 0, 0, 0, None, None, None])
 
 
 class _Objective(nn.Module):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +57,7 @@ def fit(runs: Sequence[Run], training: Training, device: torch.device) -> Iterat
     """Train runs that differ only in their data and seeds, and yield each after its last step."""
     with _seeded(runs[0], "weights", device):
         sample = runs[0].build()
-    in_lanes = _is_ours(sample) and getattr(sample.model.network, "trains_in_lanes", False)
+    in_lanes = _is_static(sample) and getattr(sample.model.network, "trains_in_lanes", False)
     groups = -(-len(runs) // (MOST_LANES[device.type] if in_lanes else 1))
     for numbers in np.array_split(np.arange(len(runs)), groups):
         group = [runs[number] for number in numbers]
@@ -70,10 +71,10 @@ def batches(rows: int, size: int, steps: int, random: np.random.Generator) -> ND
     return np.concatenate(epochs)[: size * steps].reshape(steps, size)
 
 
-def _is_ours(method: Method) -> bool:
-    """Only our own code is known to keep all of its state in tensors, and to do the same in every step."""
+def _is_static(method: Method) -> bool:
+    """Whether lanes, a prepared input and a replayed graph are safe. A user's subclass may not be."""
     classes = type(method), type(method.model.network)
-    return all(each.__module__.startswith("bearingtwin.") for each in classes)
+    return method.is_static and all(each.__module__.startswith("bearingtwin.") for each in classes)
 
 
 @contextmanager
@@ -90,15 +91,15 @@ def _fit_together(runs: Sequence[Run], training: Training, device: torch.device,
     for run in runs:
         with _seeded(run, "weights", device):
             methods.append(run.build().to(device).train())
-    ours = _is_ours(methods[0])
+    static = _is_static(methods[0])
     with ExitStack() as stack:
-        prepare = stack.enter_context(without_fixed_layer([each.model.network for each in methods if ours]))
+        prepare = stack.enter_context(without_fixed_layer([each.model.network for each in methods if static]))
         feed = _Feed(runs, training, device, prepare)
         stack.enter_context(_seeded(runs[0], "steps", device))
         if device.type == "cpu" and any(isinstance(each, nn.Conv1d) for each in methods[0].modules()):
             stack.enter_context(ChannelsLast())
         learner = Lanes(methods) if len(methods) > 1 else methods[0]
-        steps, curves = _descend(learner, feed, training, replay=ours and device.type == "cuda")
+        steps, curves = _descend(learner, feed, training, replay=static and device.type == "cuda")
         if isinstance(learner, Lanes):
             learner.hand_back()
 
@@ -128,11 +129,22 @@ def _descend(
     optimisers, in_lanes = learner.optimisers(training.learning_rate), isinstance(learner, Lanes)
     recorded = sorted({round(step) for step in np.linspace(1, training.steps, CURVE_POINTS)})
 
-    def update(step: Tensor) -> Losses:
+    shares = training.rate_shares()
+    groups = [(group, group["lr"]) for each in optimisers for group in each.param_groups] if shares else []
+
+    def update(step: Tensor, share: float = 1) -> Losses:
+        for group, peak in groups:
+            group["lr"] = peak * share
         return learner.update(feed.batch(step), optimisers)
 
     history: dict[str, list[Tensor]] = {}
-    for done, losses in enumerate((replayed if replay else map)(update, feed.steps), start=1):
+    # A replayed graph would keep the learning rate that it was recorded with.
+    updates = (
+        replayed(update, feed.steps)
+        if replay and not shares
+        else map(update, feed.steps, shares or repeat(1))
+    )
+    for done, losses in enumerate(updates, start=1):
         if done == 1:
             check_first_step(learner, optimisers, losses)
         if done in recorded:
@@ -183,6 +195,7 @@ class _Feed:
         parts = [np.stack(each, axis=1) for each in zip(*map(schedule, runs), strict=True)]
         self._rows = [torch.tensor(part if len(runs) > 1 else part[:, 0], device=device) for part in parts]
         self._inputs, self._labels = torch.cat(inputs), torch.cat(labels).to(device)
+        self._sources = len(runs[0].sources)
         self.steps = torch.arange(training.steps, device=device)
 
     def batch(self, step: Tensor) -> Batch:
@@ -191,4 +204,5 @@ class _Feed:
             self._inputs.index_select(0, rows.flatten()).view(*rows.shape, *self._inputs.shape[1:])
             for rows in (source, target)
         ]
-        return Batch(inputs[0], self._labels[source], inputs[1], target_rows, step, step / len(self.steps))
+        progress = step / len(self.steps)
+        return Batch(inputs[0], self._labels[source], inputs[1], target_rows, step, progress, self._sources)

@@ -1,4 +1,4 @@
-"""What DDATN and the methods that Liao et al. compare it with have in common."""
+"""What DDATN and the other methods that minimise a distance between the domains have in common."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from bearingtwin.training.classifier import Classifier, Layers
-from bearingtwin.training.losses import gram, marginal_and_conditional
+from bearingtwin.training.losses import gram, marginal_and_conditional, one_hot
 from bearingtwin.training.method import Batch, Losses, Method, Recorded
 
 
@@ -21,7 +21,7 @@ class Discrepancy(Method, ABC):
         bandwidths: of the Gaussian kernels, times the batch's mean squared distance.
     """
 
-    normalises_by_domain = True
+    normalises_by_domain = is_static = True
     bandwidths: Tensor
 
     def __init__(
@@ -55,10 +55,7 @@ class Discrepancy(Method, ABC):
         weights, so no gradient flows through them.
         """
         logits = layers.logits[len(labels) :].detach()
-        target = logits.softmax(-1) if soft else self._one_hot(logits.argmax(-1), logits)
+        target = logits.softmax(-1) if soft else one_hot(logits.argmax(-1), logits)
         return marginal_and_conditional(
-            gram(layers.features, self.bandwidths), self._one_hot(labels, logits), target
+            gram(layers.features, self.bandwidths), one_hot(labels, logits), target
         )
-
-    def _one_hot(self, labels: Tensor, like: Tensor) -> Tensor:
-        return (labels[:, None] == torch.arange(like.shape[-1], device=like.device)).to(like.dtype)

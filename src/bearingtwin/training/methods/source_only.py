@@ -7,6 +7,7 @@ from bearingtwin.training.method import Batch, Losses, Method
 
 class SourceOnly(Method):
     uses_target = False
+    is_static = True
     normalises_by_domain = True  # which is then the source
 
     def losses(self, batch: Batch) -> Losses:

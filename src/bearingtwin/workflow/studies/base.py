@@ -54,15 +54,26 @@ class Study(ABC):
     def figures(self, folder: Path) -> Call:
         """Writes the figures to `folder`."""
 
-    def applying_models(self, applying: Call, inputs: Iterable[Path]) -> Job:
-        """A job that loads the study's models, and so depends on the code of their networks and input."""
-        modules, versions = code_of(*map(network_class, self.networks))
-        return job(applying, inputs=inputs, modules=[*modules, input_module(self.input)], versions=versions)
+    def input_of(self, cut: str) -> str:
+        return self.input
 
-    @property
-    def own_network(self) -> str | None:
+    def models_of(self, method: str, block: str) -> tuple[Sequence[str], str]:
+        """The networks that a job's models may have, and their input."""
+        return self.networks, self.input
+
+    def columns(self, method: str, block: str) -> Mapping[str, object]:
+        """What tells a job's runs from those of the same task, method and seed under other settings."""
+        return {}
+
+    def applying_models(self, applying: Call, inputs: Iterable[Path], method: str, block: str) -> Job:
+        """A job that loads another's models, and so depends on the code of their networks and input."""
+        networks, input_name = self.models_of(method, block)
+        modules, versions = code_of(*map(network_class, networks))
+        return job(applying, inputs=inputs, modules=[*modules, input_module(input_name)], versions=versions)
+
+    def own_network(self, method: str, block: str) -> str | None:
         """The user's network, if the config names one."""
-        return next(filter(is_plugin, self.networks), None)
+        return next(filter(is_plugin, self.models_of(method, block)[0]), None)
 
     def hides_labels(self, cut: str) -> bool:
         """Whether methods adapt to this cut."""
@@ -70,7 +81,8 @@ class Study(ABC):
 
     def table(self, cut: str) -> Path:
         """The file of a cut that jobs read. An input that needs no bearing is computed from the segments."""
-        return self.work / ("features" if INPUTS[self.input] else "segments") / f"{slug(cut)}.parquet"
+        folder = "features" if INPUTS[self.input_of(cut)] else "segments"
+        return self.work / folder / f"{slug(cut)}.parquet"
 
     def further_code(self) -> dict[str, str]:
         """Hashes of the stages that this study alone has, for its provenance."""
@@ -99,6 +111,14 @@ class Study(ABC):
         """By the name of their files."""
         return {slug(task.name): task for task in self.design.tasks}
 
+    def runs(self) -> Mapping[tuple[str, str], Task]:
+        """Each task, by the folder of its t-SNE plots and a method that runs it."""
+        return {(name, method): task for name, task in self.tasks.items() for method in self.methods}
+
+    def drawn(self) -> list[tuple[str, str]]:
+        """Those of `runs` that get a t-SNE plot unasked."""
+        return [(slug(task.name), method) for task in self.design.drawn for method in self.methods]
+
     @cached_property
     def blocks(self) -> dict[str, list[Task]]:
         blocks = defaultdict(list)
@@ -110,7 +130,7 @@ class Study(ABC):
     def recordings(self) -> list[Recording]:
         """All that its tasks use."""
         cuts = dict.fromkeys(name for task in self.design.tasks for name in (*task.train.values(), task.test))
-        return list(dict.fromkeys(each for name in cuts for each in self.design.cuts[name].recordings))
+        return list({each.id: each for name in cuts for each in self.design.cuts[name].recordings}.values())
 
     def grid(self) -> list[tuple[str, int, str]]:
         """The method, seed and block of each training job."""
@@ -125,17 +145,11 @@ class Study(ABC):
 
     def plots(self) -> list[Path]:
         """The t-SNE plots that the config names, and those of its runs that were once asked for by name."""
-        names = [
-            f"{slug(task.name)}/{method}_seed_0" for task in self.design.drawn for method in self.methods
-        ]
+        names = [f"{folder}/{method}_seed_0" for folder, method in self.drawn()]
         for request in sorted(self.work.glob("asked_for/*/*")):
             run = re.fullmatch(r"(.+)_seed_(\d+)", request.name)
-            if (
-                run
-                and request.parent.name in self.tasks
-                and run[1] in self.methods
-                and int(run[2]) < self.seeds
-            ):
+            task = run and self.runs().get((request.parent.name, run[1]))
+            if run and task and (run[1], int(run[2]), slug(task.block)) in self.grid():
                 names.append(f"{request.parent.name}/{request.name}")
         return [self.results / "tsne" / f"{name}.png" for name in dict.fromkeys(names)]
 

@@ -1,0 +1,20 @@
+"""Domain-adversarial network (Ganin et al., 2016): a discriminator tells the domains apart, Eq. 18."""
+
+import torch.nn.functional as F
+
+from bearingtwin.training.classifier import Classifier
+from bearingtwin.training.method import Batch, Losses
+from bearingtwin.training.methods.adversarial import Adversarial, adversary, domain_loss
+
+
+class DANN(Adversarial):
+    def __init__(self, model: Classifier, trade_off: float = 1.0) -> None:
+        super().__init__(model, trade_off)
+        self.discriminator = adversary(self.units)
+
+    def losses(self, batch: Batch) -> Losses:
+        layers, rows = self.model.across(batch.source, batch.target), len(batch.labels)
+        return {
+            "classification": F.cross_entropy(layers.logits[:rows], batch.labels),
+            "domain": domain_loss(self.discriminator(self.reversed(layers.hidden, batch)), rows),
+        }

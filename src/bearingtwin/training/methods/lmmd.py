@@ -1,0 +1,21 @@
+"""Deep subdomain adaptation network (Zhu et al., 2021): the mean MMD of the classes, with soft labels."""
+
+from torch import Tensor
+
+from bearingtwin.training.classifier import Layers
+from bearingtwin.training.losses import discrepancies, gram, one_hot
+from bearingtwin.training.method import Losses
+from bearingtwin.training.methods.discrepancy import Discrepancy
+
+
+class LMMD(Discrepancy):
+    """A class counts if the source's batch holds it, and it is the most probable for a row of the target."""
+
+    plotted_layer = "hidden"
+
+    def transfer(self, layers: Layers, labels: Tensor) -> Losses:
+        soft = layers.logits[len(labels) :].detach().softmax(-1)
+        source = one_hot(labels, soft)
+        shared = source.amax(0) * one_hot(soft.argmax(-1), soft).amax(0)
+        classes = discrepancies(gram(layers.hidden, self.bandwidths), source, soft)
+        return {"local": (shared * classes).sum() / shared.sum().clamp_min(1)}

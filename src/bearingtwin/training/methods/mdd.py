@@ -1,0 +1,33 @@
+"""Margin disparity discrepancy (Zhang et al., 2019), Eq. 30.
+
+A second classifier learns to agree with the first on the source, and to disagree on the target.
+"""
+
+import torch
+import torch.nn.functional as F
+
+from bearingtwin.training.classifier import Classifier
+from bearingtwin.training.losses import one_hot
+from bearingtwin.training.method import Batch, Losses
+from bearingtwin.training.methods.adversarial import Adversarial, adversary
+
+REVERSED_SHARE = 0.1  # η of the paper
+
+
+class MDD(Adversarial):
+    """`margin` is γ, the weight of the agreement on the source."""
+
+    def __init__(self, model: Classifier, trade_off: float = 1.0, margin: float = 4.0) -> None:
+        super().__init__(model, REVERSED_SHARE * trade_off)
+        self.margin, self.second = margin, adversary(self.units, model.classes)
+
+    def losses(self, batch: Batch) -> Losses:
+        layers, rows = self.model.across(batch.source, batch.target), len(batch.labels)
+        predicted = layers.logits.argmax(-1)
+        source, target = self.second(self.reversed(layers.hidden, batch)).tensor_split([rows])
+        others = target.masked_fill(one_hot(predicted[rows:], target).bool(), -torch.inf)
+        return {
+            "classification": F.cross_entropy(layers.logits[:rows], batch.labels),
+            "agreement": self.margin * F.cross_entropy(source, predicted[:rows]),
+            "disagreement": (target.logsumexp(-1) - others.logsumexp(-1)).mean(),  # -log(1 - p)
+        }

@@ -1,0 +1,46 @@
+"""MixStyle (Zhou et al., 2021): early feature maps take a mix of their own and another row's statistics."""
+
+from contextlib import ExitStack
+
+import torch
+from torch import Tensor, nn
+
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.training.classifier import EPSILON, Classifier
+from bearingtwin.training.method import Batch, Losses
+from bearingtwin.training.methods.source_only import SourceOnly
+
+
+class MixStyle(SourceOnly):
+    """It acts after the network's first `layers` poolings, each with the `probability`.
+
+    The shares of the mix are drawn from Beta(`alpha`, `alpha`).
+    """
+
+    is_static = False
+
+    def __init__(self, model: Classifier, alpha: float = 0.1, probability: float = 0.5, layers: int = 2):
+        super().__init__(model)
+        self.shares, self.probability = torch.distributions.Beta(alpha, alpha), probability
+        self.poolings = [each for each in model.network.modules() if isinstance(each, nn.MaxPool1d)][:layers]
+        if not self.poolings:
+            name = type(model.network).__name__
+            raise BearingtwinError(f"mixstyle needs a network with an nn.MaxPool1d, and {name} has none")
+
+    def losses(self, batch: Batch) -> Losses:
+        with ExitStack() as hooks:
+            for layer in self.poolings:
+                if torch.rand(()) < self.probability:
+                    hooks.enter_context(layer.register_forward_hook(self._mix))
+            return super().losses(batch)
+
+    def _mix(self, _layer: nn.Module, _inputs: object, maps: Tensor) -> Tensor:
+        return mixed(maps, torch.randperm(len(maps)), self.shares.sample((len(maps), 1, 1)).to(maps))
+
+
+def mixed(maps: Tensor, partners: Tensor, shares: Tensor) -> Tensor:
+    """Eqs. 3 to 5, for maps of shape (batch, channels, length). No gradient flows through the statistics."""
+    mean = maps.detach().mean(-1, keepdim=True)
+    deviation = ((maps.detach() - mean).square().mean(-1, keepdim=True) + EPSILON).sqrt()
+    scale = deviation[partners].lerp(deviation, shares) / deviation
+    return torch.addcmul(mean[partners].lerp(mean, shares) - mean * scale, maps, scale)

@@ -1,0 +1,30 @@
+"""Open-set adaptation by backpropagation (Saito et al., 2018), for a target with unknown classes.
+
+The classifier has one more output, for `unknown`. It learns to give that the probability `boundary` on the
+target, while the network pushes each row to one side: Eqs. 3 to 5.
+"""
+
+import torch
+import torch.nn.functional as F
+
+from bearingtwin.training.classifier import Classifier
+from bearingtwin.training.method import Batch, Losses
+from bearingtwin.training.methods.adversarial import Adversarial
+
+
+class OSBP(Adversarial):
+    normalises_by_domain = False  # unknown classes would shift the statistics of the known ones
+    rejects_unknown = True
+
+    def __init__(self, model: Classifier, trade_off: float = 1.0, boundary: float = 0.5) -> None:
+        super().__init__(model, trade_off)
+        self.boundary = boundary
+
+    def losses(self, batch: Batch) -> Losses:
+        layers, rows = self.model(torch.cat([batch.source, batch.target])), len(batch.labels)
+        logits = self.model.classify(self.reversed(layers.features[rows:], batch)).logits
+        odds = logits[:, -1] - logits[:, :-1].logsumexp(-1)
+        return {
+            "classification": F.cross_entropy(layers.logits[:rows], batch.labels),
+            "boundary": F.binary_cross_entropy_with_logits(odds, torch.full_like(odds, self.boundary)),
+        }
