@@ -93,6 +93,8 @@ def _with(settings: Raw, place: Place, value: object) -> dict[str, Any]:
 
 
 def _cell(value: object) -> object:
+    if value is None:  # an empty cell says that a setting does not reach a method
+        return "none"
     if isinstance(value, dict):
         return ", ".join(f"{key} {_cell(each)}" for key, each in value.items())
     return ", ".join(str(_cell(each)) for each in value) if isinstance(value, list) else value

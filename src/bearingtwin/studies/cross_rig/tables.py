@@ -62,7 +62,8 @@ def spread(runs: pd.DataFrame) -> str:
 def scores_table(summary: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
     """Return a row for each method and point. The best of each point, or of a lone method, is bold."""
     table = summary[[*axes, "method"]].map(shown)
-    points = [table[axis] for axis in axes if summary["method"].nunique() > 1] or [table["method"].map(bool)]
+    shared = [axis for axis in axes if summary[axis].notna().all() and summary["method"].nunique() > 1]
+    points = [table[axis] for axis in shared] or [table["method"].map(bool)]
     for score, title in _TITLES.items():
         if score == "accuracy" or (score in summary and summary[score].notna().any()):
             deviations = summary.get(f"{score}_sd", pd.Series(index=summary.index, dtype=float))

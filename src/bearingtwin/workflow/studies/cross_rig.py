@@ -48,9 +48,9 @@ class CrossRigStudy(Study):
         self._inputs: dict[str, str] = {}  # of each cut
         self._tasks: dict[tuple[str, str], Task] = {}  # by block and name
         self._runs: dict[tuple[str, str], Task] = {}
-        self._drawn: list[tuple[str, str]] = []
+        self._drawn: dict[tuple[str, str, str], tuple[str, str]] = {}  # a run that points share is drawn once
         self.lay_out(config)
-        drawn = {(task.block, task.name): task for task in map(self._runs.__getitem__, self._drawn)}
+        drawn = {(task.block, task.name): task for task in map(self._runs.__getitem__, self.drawn())}
         self.design = Design(self._cuts, list(self._tasks.values()), list(drawn.values()))
         self.seeds = max(cell.settings.seeds for cell in self._cells.values())
         self.methods = list(dict.fromkeys(method for method, _ in self._cells))
@@ -83,7 +83,7 @@ class CrossRigStudy(Study):
         title = [] if settings is plain else [*filter(None, [suite]), *map(str, columns.values())]
         if suite or columns:
             columns = {**({"suite": suite} if suite else {}), **columns}
-            columns |= {"network": short_name(training.network), "input": training.input}
+            columns |= {"network": without_folder(training.network), "input": training.input}
         for method in settings.methods:
             mark, short = _runs_hash(settings, method), short_name(method)
             setup = "" if plain and mark == _runs_hash(plain, method) else f"{suite or 'sweep'}-{mark}"
@@ -100,7 +100,7 @@ class CrossRigStudy(Study):
                 }
                 self._cells[short, block] = before._replace(columns=shared)
                 if task in laid_out.drawn:
-                    self._drawn.append((folder, short))
+                    self._drawn.setdefault((block, task.name, short), (folder, short))
 
     def grid(self) -> list[tuple[str, int, str]]:
         cells = self._cells.items()
@@ -117,7 +117,7 @@ class CrossRigStudy(Study):
         return self._runs
 
     def drawn(self) -> list[tuple[str, str]]:
-        return self._drawn
+        return list(self._drawn.values())
 
     def input_of(self, cut: str) -> str:
         return self._inputs[cut]
@@ -159,7 +159,7 @@ class CrossRigStudy(Study):
             return TaskTables(source, further_sources=tuple(further))
         labelled = all(recording.label for recording in self.design.cuts[task.test].recordings)
         lacks_some = not set(section.classes) <= set(section.target_classes or section.classes)
-        has_every_class = (labelled or section.target_has_every_class) and not lacks_some
+        has_every_class = section.target_has_every_class or (labelled and not lacks_some)
         return TaskTables(source, self.table(task.train[ADAPTED]), has_every_class, tuple(further))
 
     def tables(self, folder: Path) -> Call:
