@@ -8,9 +8,9 @@ import numpy as np
 from scipy import fft
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.signals import STANDARD_GRAVITY
 from bearingtwin.signals.spectra import Floats
 
-STANDARD_GRAVITY = 9.80665
 VELOCITY_BAND_HZ = (10.0, 1000.0)  # as ISO 20816 asks, for machines above 600 r/min
 FRAME_SECONDS = 1.0
 

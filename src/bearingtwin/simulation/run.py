@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.signals import STANDARD_GRAVITY
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.simulation.compiler import MODEL, compiled
 from bearingtwin.simulation.executable import SolverError, Trajectories, execute
 from bearingtwin.simulation.machine.recording import record
 from bearingtwin.simulation.overrides import RAD_PER_S_PER_RPM, overrides
 from bearingtwin.simulation.parameters import Simulation
-from bearingtwin.simulation.stepping import STANDARD_GRAVITY, steps_per_sample, time_grid
+from bearingtwin.simulation.stepping import steps_per_sample, time_grid
 from bearingtwin.simulation.tacho import tacho_v
 from bearingtwin.simulation.toolchain import openmodelica
 

@@ -7,12 +7,12 @@ import math
 from typing import NamedTuple
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.signals import STANDARD_GRAVITY
 from bearingtwin.simulation.contact import contact_law, loaded_bearing
 from bearingtwin.simulation.overrides import RAD_PER_S_PER_RPM
 from bearingtwin.simulation.parameters import Defect, Simulation
 from bearingtwin.simulation.profiles import extremes
 
-STANDARD_GRAVITY = 9.80665
 MAX_STEPS = 20_000_000
 
 # Simulated past the recording's end, for the anti-aliasing filter to read.

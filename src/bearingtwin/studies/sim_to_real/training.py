@@ -79,6 +79,7 @@ def fit_lenet(
             new_classifier(LeNet, shape.of_network, inputs, classes, shape.dense_units, shape.drop_rate)
         )
 
+    training = training.model_copy(update={"batch_size": min(training.batch_size, len(inputs))})
     (fitted,) = fit([Run(build, [Labelled(scaler(inputs), labels)], None, seed)], training, device)
     fitted.method.model.scaler = scaler
     return fitted

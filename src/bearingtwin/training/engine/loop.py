@@ -177,8 +177,9 @@ class _Feed:
             return sum(map(len, inputs[:-1]))
 
         def order(run: Run, role: str, table: Tensor) -> NDArray[np.int64]:
-            size = min(training.batch_size, len(table)) if len(runs) == 1 else training.batch_size
-            return batches(len(table), size, training.steps, stream(run.seed, run.purpose, role))
+            return batches(
+                len(table), training.batch_size, training.steps, stream(run.seed, run.purpose, role)
+            )
 
         def schedule(run: Run) -> tuple[NDArray[np.int64], ...]:
             source = np.hstack(
