@@ -9,26 +9,51 @@ recordings: null # a sheet of your own recordings, as `bearingtwin init` writes 
 
 # Sweeps of the virtual test bench. Each is a rig that any study can name. docs/simulator.md lists the settings.
 simulated_rigs:
-  # The twin of CWRU's drive end. What is not known of that rig is drawn anew for each simulation.
-  # The noise level and the ranges were set by CWRU's recordings at 0 hp, which no study tests on.
+  # The twin of CWRU's drive end. `unknowns` draws what is not known of a machine anew for each simulation, and
+  # the forms narrow that to what CWRU's recordings at 0 hp show. Your own `ranges` win over both.
   cwru_twin:
-    base: {bearing: 6205, seconds: 1, measurement: {machine_noise_g: 0.063}}
+    base:
+      bearing: 6205
+      seconds: 1
+      measurement: {machine_noise_g: 0.063, shaft_tones_g: 0}
+      machine: null
     faults: [healthy, inner, outer, ball]
     grid:
       rpm: [1772, 1750, 1730]
       defect.width_mm: [0.36, 0.53] # 0.014 and 0.021 in
     samples: 8 # for each fault and grid point
-    ranges: &unknowns
-      load_n: {log_uniform: [500, 1000]}
-      defect.position_deg: {uniform: [-60, 60]}
-      defect.tumble_widths: {uniform: [0, 4]}
-      defect.tumble_turns: {log_uniform: [5, 50]}
-      dynamics.resonance_hz: {uniform: [2500, 3600]}
-      dynamics.damping_ratio: {log_uniform: [0.02, 0.1]}
-      measurement.transmission: {log_uniform: [0.06, 0.2]}
-      measurement.path_ripple_db: {uniform: [0, 2]}
-      slip.cage_percent: {uniform: [0, 0.3]}
-      slip.jitter_rad: {uniform: [0.01, 0.02]}
+    ranges: {unknowns: true}
+    forms: # the samples of a fault take those that apply to it in turn
+      steady_load:
+        faults: [healthy, inner, outer]
+        ranges: &cwru
+          load_n: {log_uniform: [500, 1000]}
+          defect.tumble_widths: {uniform: [0, 4]}
+          defect.tumble_turns: {log_uniform: [5, 50]}
+          dynamics.resonance_hz: {uniform: [2500, 3600]}
+          dynamics.clearance_um: {uniform: [-8, -3]}
+          measurement.transmission: {log_uniform: [0.06, 0.2]}
+          measurement.path_ripple_db: {uniform: [0, 3]}
+          slip.cage_percent: {uniform: [0, 0.3]}
+      turning_load: # which modulates an outer-race defect at the shaft's speed
+        faults: [healthy, outer]
+        ranges:
+          <<: *cwru
+          load_n: {log_uniform: [200, 600]}
+          rotor.turning_load_n: {log_uniform: [250, 700]}
+          defect.position_deg: {uniform: [-30, 30]}
+          dynamics.clearance_um: {uniform: [-2, 3]}
+          slip.jitter_rad: {uniform: [0.02, 0.05]}
+          measurement.transmission: {log_uniform: [0.15, 0.45]}
+      skidding_ball: # which strikes in bursts, on roughened races
+        faults: [ball]
+        ranges:
+          <<: *cwru
+          defect.tumble_widths: {uniform: [2, 10]}
+          defect.skid_deg: {uniform: [30, 90]}
+          defect.skid_turns: {log_uniform: [3, 10]}
+          surfaces.roughness_um: {log_uniform: [0.06, 0.12]}
+          measurement.transmission: {log_uniform: [0.06, 0.12]}
 
   # The demo's rigs. The first two stand in for measured ones, and the third is the twin of the first.
   demo_source:
@@ -45,10 +70,11 @@ simulated_rigs:
     faults: [healthy, inner, outer]
     grid: {rpm: [1000, 1400]}
   demo_twin:
-    base: {bearing: 6205, rpm: 1750, seconds: 2, defects: [{width_mm: 0.53}]}
+    base: {bearing: 6205, rpm: 1750, seconds: 2, defects: [{width_mm: 0.53}], measurement: {shaft_tones_g: 0}, machine: null}
     faults: [healthy, inner, outer, ball]
     samples: 3
-    ranges: *unknowns
+    ranges: {unknowns: true}
+    forms: {steady_load: {ranges: *cwru}}
 
   # The four states at CWRU's speed without load, for the `validate` target.
   four_states:
@@ -60,14 +86,7 @@ rig_twin:
   base: {seconds: 2}
   faults: [healthy, inner, outer, ball]
   samples: 4
-  ranges:
-    load_n: {log_uniform: [300, 1500]}
-    dynamics.resonance_hz: {uniform: [1500, 4500]}
-    dynamics.damping_ratio: {log_uniform: [0.02, 0.1]}
-    dynamics.clearance_um: {uniform: [-6, 2]}
-    measurement.transmission: {log_uniform: [0.1, 0.5]}
-    measurement.path_ripple_db: {uniform: [0, 6]}
-    slip.cage_percent: {uniform: [0, 1]}
+  ranges: {unknowns: true} # the load, resonance, clearance, slip, path to the sensor and a quiet machine
 
 # Liao et al.: train on a labelled rig, adapt to an unlabelled one.
 cross_rig:
@@ -266,6 +285,9 @@ twin:
 validation:
   simulated: {rig: four_states}
   measured: {rig: cwru, fault_size: 0.021 in, load: 0}
+  # The measured rig is also compared with its twin, and so is each of these that your sheet lists or that
+  # bearing-datasets has built.
+  further_rigs: [paderborn, mfpt, ims]
 
 plots:
   class_colours: {healthy: "#0072B2", inner: "#D55E00", outer: "#009E73", ball: "#CC79A7"}

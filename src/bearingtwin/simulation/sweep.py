@@ -11,6 +11,7 @@ from bearingtwin.schema import Settings
 from bearingtwin.seeding import digest
 from bearingtwin.simulation.changes import changed
 from bearingtwin.simulation.parameters import Defect, Location, Simulation
+from bearingtwin.simulation.unknowns import left_open, with_unknowns
 
 MAX_POINTS = 100_000
 
@@ -50,10 +51,18 @@ class Range(Settings):
         return min(max(float(f"{value:.9g}"), low), high)
 
 
+class Form(Settings):
+    """One way in which some faults show themselves, as ranges that belong together."""
+
+    faults: Annotated[tuple[Fault, ...], Field(min_length=1)] | None = None  # None stands for all
+    ranges: dict[str, Range] = Field(default_factory=dict)
+
+
 class Sweep(Settings):
     """`samples` simulations for each fault and each point of `grid`, with `ranges` drawn anew for each.
 
     A point depends on its own settings and its sample's number alone, so a sweep that grows keeps its points.
+    The samples of a fault take its `forms` in turn. These draw only what `grid` and `ranges` leave open.
     """
 
     base: Simulation = Field(default_factory=Simulation)
@@ -61,7 +70,13 @@ class Sweep(Settings):
     grid: dict[str, Values] = Field(default_factory=dict)
     samples: int = Field(default=1, ge=1)
     ranges: dict[str, Range] = Field(default_factory=dict)
+    forms: dict[str, Form] = Field(default_factory=dict)
     seed: int = Field(default=0, ge=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_unknowns(cls, given: Any) -> Any:
+        return with_unknowns(given)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -72,7 +87,8 @@ class Sweep(Settings):
             raise ValueError("with faults, base.defects may hold one defect at most: the pattern for each")
         for name in self.grid.keys() & self.ranges.keys():
             raise ValueError(f"{name} is in both grid and ranges")
-        for name in (*self.grid, *self.ranges):
+        drawn = (name for fault in self.faults or [None] for form in self._forms_of(fault) for name in form)
+        for name in (*self.grid, *drawn):
             if self.faults and (name.split(".")[0] == "defects" or name == "defect.location"):
                 raise ValueError(f"{name} cannot be swept with faults, which place one defect; use defect.*")
             if name.split(".")[0] == "defect" and not self.faults and len(self.base.defects) != 1:
@@ -82,8 +98,8 @@ class Sweep(Settings):
     def points(self) -> list[Simulation]:
         """Every simulation of the sweep, once, with a seed of its own."""
         points = []
-        for anchor, settings, ranges in self._grid_points():
-            for sample in range(self.samples):
+        for anchor, settings, forms in self._grid_points():
+            for sample, ranges in zip(range(self.samples), itertools.cycle(forms)):
                 drawn = {
                     name: spread.quantile(_bits(self.seed, anchor, sample, name) / 2**52)
                     for name, spread in ranges.items()
@@ -92,20 +108,28 @@ class Sweep(Settings):
                 points.append(changed(settings, drawn | {"seed": seed}, "ranges"))
         return points
 
-    def _grid_points(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Range]]]:
-        """The key and settings of each distinct grid point, and the ranges that apply to it."""
+    def _grid_points(self) -> Iterator[tuple[str, dict[str, Any], list[dict[str, Range]]]]:
+        """The key and settings of each distinct grid point, and the ranges of each of its forms."""
         seen = set()
         for fault in self.faults or [None]:
             base = self._base_for(fault)
-            grid, ranges = _applicable(self.grid, fault), _applicable(self.ranges, fault)
+            grid = _applicable(self.grid, fault)
+            forms = [_applicable(ranges, fault) for ranges in self._forms_of(fault)]
             for index, values in enumerate(itertools.product(*grid.values())):
                 point = changed(base, dict(zip(grid, values, strict=True)), "grid")
                 key, settings = point.key, point.model_dump()
                 if index == 0:
-                    _check_limits(settings, ranges)
+                    for ranges in forms:
+                        _check_limits(settings, ranges)
                 if key not in seen:
                     seen.add(key)
-                    yield key, settings, ranges
+                    yield key, settings, forms
+
+    def _forms_of(self, fault: Fault | None) -> list[dict[str, Range]]:
+        """All the ranges of each form that applies to a fault, or of the first form if none does."""
+        forms = [*self.forms.values()] or [Form()]
+        own = [form for form in forms if form.faults is None or fault in form.faults] or forms[:1]
+        return [left_open(form.ranges, (*self.grid, *self.ranges)) | self.ranges for form in own]
 
     def _base_for(self, fault: Fault | None) -> dict[str, Any]:
         base = self.base.model_dump()

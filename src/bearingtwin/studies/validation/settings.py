@@ -1,7 +1,7 @@
 """The `validation` section of the config."""
 
 from bearingtwin.recordings import Selection
-from bearingtwin.schema import Settings
+from bearingtwin.schema import Settings, Several
 
 
 class Validation(Settings):
@@ -9,3 +9,4 @@ class Validation(Settings):
 
     simulated: Selection
     measured: Selection
+    further_rigs: Several[str] = ()  # each is compared with its twin too, if it is on this machine
