@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.files import slug
 from bearingtwin.recordings import Recording, Selection
+from bearingtwin.schema import unknown
 from bearingtwin.segments.leaks import kept_from, refuse_leaks
 from bearingtwin.segments.settings import Cut
-from bearingtwin.segments.split import narrowed
+from bearingtwin.segments.split import narrowed, with_spans
 from bearingtwin.studies.design import Design, Rigs, Task
 from bearingtwin.studies.sim_to_real.settings import Calibration, Case, DataSet, Mix, SimToReal
 
@@ -37,16 +39,17 @@ def design(settings: SimToReal, rigs: Rigs) -> SimToRealDesign:
             recording.geometry()  # the features need it
         simulated = data_set.simulated.pick(rigs(data_set.simulated.rig), classes)
         test = cuts[f"{name}_test"] = Cut(real, settings.windows, "test", settings.samples_per_class)
-        whole = replace(
-            test, side="whole"
-        )  # a search validates on the training side, so that is kept apart too
+        # A search validates on the training side, so that is kept apart too.
+        whole, train = replace(test, side="whole"), replace(test, side="train")
+        if data_set.test_bearings:
+            train, cuts[f"{name}_test"] = _held_out(train, test, data_set.test_bearings, name)
         cuts[f"{name}_simulated"] = _kept_from(
             replace(whole, recordings=simulated), whole, f"{name}: simulated"
         )
         cuts[f"{name}_noise"] = replace(whole, recordings=_noise(real[0], classes))
         labelled = [recording for recording in real if recording.label]
         if {recording.label for recording in labelled} == set(classes):  # or else nothing real can train
-            cuts[f"{name}_real"] = narrowed(replace(test, side="train"), labelled)
+            cuts[f"{name}_real"] = narrowed(train, labelled)
 
     tasks: dict[str, Task] = {}  # cases that share a mix share its task
     mixes: dict[str, Mix] = {}
@@ -80,14 +83,41 @@ def design(settings: SimToReal, rigs: Rigs) -> SimToRealDesign:
 
 
 def data_set_names(data_sets: Sequence[DataSet]) -> list[str]:
-    """The rig, fault size and `where` of each, which must tell them apart."""
+    """The rig, fault size, `where` and test bearings of each, which must tell them apart."""
     names = [
         Selection(rig=each.real.rig, fault_size=each.real.fault_size, where=each.real.where).name
+        + (f"_tests_{slug('-'.join(each.test_bearings))}" if each.test_bearings else "")
         for each in data_sets
     ]
     if len(set(names)) < len(names):
         raise BearingtwinError("data_sets: each needs a rig, a fault_size or a `where` of its own")
     return names
+
+
+def folds(data_sets: Sequence[DataSet]) -> list[str]:
+    """The names of the data sets, if they differ only in their test bearings and share none of them."""
+    tested = [bearing for each in data_sets for bearing in each.test_bearings]
+    first = data_sets[0].real, data_sets[0].simulated
+    alike = all(each.test_bearings and (each.real, each.simulated) == first for each in data_sets)
+    return data_set_names(data_sets) if alike and len(set(tested)) == len(tested) else []
+
+
+def _held_out(train: Cut, test: Cut, bearings: Sequence[str], name: str) -> tuple[Cut, Cut]:
+    """The two cuts, with the whole of `bearings` on the test side and all other bearings on the other."""
+    setting = f"{name}: test_bearings"
+    labelled = [each for each in test.recordings if each.label]
+    if nameless := [each.name for each in labelled if not each.bearing_id]:
+        raise BearingtwinError(f"data_sets: {setting}: {nameless[0]} has no bearing_id")
+    known = sorted({each.bearing_id for each in test.recordings if each.bearing_id})
+    if absent := [bearing for bearing in bearings if bearing not in known]:
+        raise BearingtwinError(f"data_sets: {setting}: {unknown('bearing', absent[0], known)}")
+    tested = [each for each in test.recordings if each.bearing_id in bearings]
+    trained = [each for each in labelled if each.bearing_id not in bearings]
+    for side, own in (("test", tested), ("train", trained)):
+        if missing := sorted(map(str, {each.label for each in labelled} - {each.label for each in own})):
+            raise BearingtwinError(f"data_sets: {setting}: no {missing[0]} bearing is left to {side} on")
+    test = with_spans(test, dict.fromkeys(tested, (0.0, 1.0)))
+    return _kept_from(with_spans(train, dict.fromkeys(trained, (0.0, 1.0))), test, setting), test
 
 
 def _kept_from(labelled: Cut, tested: Cut, setting: str) -> Cut:

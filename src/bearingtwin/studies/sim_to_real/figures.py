@@ -11,17 +11,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 
-from bearingtwin.evaluation.intervals import mean_interval
 from bearingtwin.plots.confusion import draw_confusion
 from bearingtwin.plots.figure import MARKERS, PALETTE, new_figure, save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.reporting.results import is_simulated, read_runs
+from bearingtwin.studies.sim_to_real.accuracies import Accuracies
 from bearingtwin.studies.sim_to_real.settings import Case, CaseName
 from bearingtwin.studies.sim_to_real.tables import in_case
 from bearingtwin.tables.results import PREDICTIONS
 
 # A curve's name, its runs, and the column on the horizontal axis.
 Curve = tuple[str, pd.DataFrame, str]
+INTERVAL = ["mean", "low", "high"]  # of a run's task, over all seeds and test windows
 FAR_ABOVE_MAJORITY = 20  # points
 FIGURES: dict[CaseName, tuple[str, str, str]] = {
     "a": ("figure9", "Case A: samples of the rig alone", "samples of the rig"),
@@ -41,6 +42,9 @@ def sim_to_real_figures(
     """`shown` names the tasks of each data set that get a confusion matrix."""
     runs = read_runs(folder)
     scored = runs.dropna(subset="accuracy")
+    accuracies = Accuracies(folder)
+    estimates = {task: accuracies.of(task)[:3] for task in scored["task"].unique()}
+    scored = scored.join(pd.DataFrame.from_dict(estimates, "index", columns=INTERVAL), on="task")
     for case in [name for name in FIGURES if name in cases and len(in_case(scored, cases[name]))]:
         name, title, xlabel = FIGURES[case]
         figure = _learning_curves(scored, partial(_curves, case, cases), title, xlabel)
@@ -106,8 +110,7 @@ def _learning_curves(
 
 def _intervals(runs: pd.DataFrame, column: str) -> pd.DataFrame:
     """In per cent, for each value of `column`."""
-    groups = dict(list(runs.groupby(column)["accuracy"]))
-    return pd.DataFrame([mean_interval(100 * each) for each in groups.values()], index=[*groups]).clip(0, 100)
+    return (100 * runs.groupby(column)[INTERVAL].mean()).clip(0, 100)
 
 
 def _axes(figure: Figure, place: SubplotSpec, majority: float, broken: bool) -> tuple[Axes, Axes]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from bearingtwin.data.labels import Label
 from bearingtwin.recordings import Selection
@@ -17,8 +17,11 @@ CaseName = Literal["a", "b", "noise", "c", "d", "across_sizes"]
 class DataSet(Settings):
     """Recordings to train and test on, and the simulations that stand in for them."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # a bearing may be called 2
+
     real: Selection
     simulated: Selection
+    test_bearings: Several[str] = ()  # these test and the others train, whatever `windows` says of the split
 
 
 class Case(Settings):

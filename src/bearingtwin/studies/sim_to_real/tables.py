@@ -1,6 +1,7 @@
 """The accuracy of each training set, and what the simulated samples in it gain."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +19,20 @@ from bearingtwin.reporting.formats import (
 )
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
+from bearingtwin.studies.sim_to_real.accuracies import Accuracies
 from bearingtwin.studies.sim_to_real.design import COUNTS
 from bearingtwin.studies.sim_to_real.settings import Case, CaseName
 
 MIX = ["data_set", "other_data_set", *COUNTS, "mixing"]
 
 
-def sim_to_real_tables(folder: Path, tables: Path, cases: Mapping[CaseName, Case]) -> None:
+def sim_to_real_tables(
+    folder: Path, tables: Path, cases: Mapping[CaseName, Case], folds: Sequence[str] = ()
+) -> None:
+    """Write the study's tables. `folds` names the data sets that each test on other bearings of one rig."""
     runs = read_runs(folder)
     _summary(folder, tables, runs)
-    _gains(tables, runs.dropna(subset="accuracy"))
+    _gains(tables, runs.dropna(subset="accuracy"), Accuracies(folder), folds)
     summary = summarise(runs, ["task", *MIX])
     for name, case in cases.items():
         write_csv(tables / f"case_{name}.csv", in_case(summary, case))
@@ -73,15 +78,21 @@ def _row_name(row: "pd.Series[Any]") -> str:
     return ", ".join([*(parts or ["nothing"]), *(remark for remark, holds in remarks.items() if holds)])
 
 
-def _gains(folder: Path, runs: pd.DataFrame) -> None:
-    mixes = dict(list(runs.set_index("seed").groupby(MIX)))
-    rows = []
-    for mix, own in mixes.items():
+def _gains(folder: Path, runs: pd.DataFrame, accuracies: Accuracies, folds: Sequence[str]) -> None:
+    tasks: dict[Any, str] = runs.groupby(MIX)["task"].first().to_dict()
+    errors, by_fold = 1 - runs.groupby("task")["accuracy"].mean(), defaultdict(list)
+    rows: list[tuple[object, ...]] = []
+    for mix, task in tasks.items():
         for other in _baselines(dict(zip(MIX, mix, strict=True))):
-            if (base := mixes.get(tuple(other.values()))) is not None:
-                gain = mean_interval(own["accuracy"] - base["accuracy"])
-                names = own["task"].iloc[0], base["task"].iloc[0]
-                rows.append((*names, 1 - base["accuracy"].mean(), 1 - own["accuracy"].mean(), *gain))
+            if base := tasks.get(tuple(other.values())):
+                rows.append((task, base, errors[base], errors[task], *accuracies.gain(task, base)))
+                if mix[0] in folds:
+                    names = (f"all_folds{name.removeprefix(mix[0])}" for name in (task, base))
+                    by_fold[tuple(names)].append((errors[base], errors[task]))
+    for pair, values in by_fold.items():
+        if len(values) == len(folds) > 1:
+            before, after = (pd.Series(each) for each in zip(*values, strict=True))
+            rows.append((*pair, before.mean(), after.mean(), *mean_interval(before - after)))
     gains = pd.DataFrame(
         rows, columns=["task", "against", "error_before", "error", "gain", "low", "high", "p"]
     )
@@ -91,8 +102,10 @@ def _gains(folder: Path, runs: pd.DataFrame) -> None:
     write_text(
         folder / "gains.md",
         f"## What added samples gain, tested on {test_data(runs)} data",
-        "Per cent. The gain in accuracy is paired seed by seed, with its 95 % interval and p-value. "
-        "They cover the choice of training samples and initial weights, not the choice of bearings.",
+        "Per cent. The gain in accuracy is paired by seed and by test window, with its 95 % interval and "
+        "p-value. They cover the training samples, the initial weights and the test windows, which count in "
+        "blocks because they overlap. They do not cover the choice of bearings"
+        + (", except in the rows `all_folds`, where each fold counts once." if len(folds) > 1 else "."),
         markdown(gains.round(4)),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bearingtwin.studies.design import Task
-from bearingtwin.studies.sim_to_real.design import SimToRealDesign, design
+from bearingtwin.studies.sim_to_real.design import SimToRealDesign, design, folds
 from bearingtwin.workflow import library
 from bearingtwin.workflow.config import Config
 from bearingtwin.workflow.jobs import Call, Job, call, job
@@ -50,7 +50,13 @@ class SimToRealStudy(Study):
         )
 
     def tables(self, folder: Path) -> Call:
-        return call(library.sim_to_real_tables, self.results, folder, self.section.cases)
+        return call(
+            library.sim_to_real_tables,
+            self.results,
+            folder,
+            self.section.cases,
+            folds(self.section.data_sets),
+        )
 
     def figures(self, folder: Path) -> Call:
         shown: dict[str, list[str]] = {}
