@@ -1,4 +1,4 @@
-"""The Modelica paper's Figure 5: each state's signal and envelope spectrum, simulated beside measured."""
+"""Simulations beside measurements: the Modelica paper's Figure 5, and whole rigs beside their twins."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,16 +7,19 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.plots.fault_lines import highest_hz, lines_hz, mark_lines
-from bearingtwin.plots.figure import new_figure, save
+from bearingtwin.plots.figure import PALETTE, new_figure, save
 from bearingtwin.plots.settings import Plots
-from bearingtwin.recordings import Recording
+from bearingtwin.recordings import STATES, Recording
 from bearingtwin.signals.spectra import Floats, envelope_spectrum
 from bearingtwin.tables.signals import SIGNAL, read_samples
 
 SHOWN_REVOLUTIONS = 5
+FIGURES_OF_MERIT = {"rms": "r.m.s.", "kurtosis": "kurtosis", "peak_db": "peak (dB)"}
+_SIDES = {"rig": ("0.15", "o", -0.15), "twin": (PALETTE[5], "^", 0.15)}  # colour, marker and offset
 
 
 class Trace(NamedTuple):
@@ -26,6 +29,18 @@ class Trace(NamedTuple):
     signal: Floats
     sample_rate_hz: float
     rpm: float
+    bearing: Bearing
+
+
+class Description(NamedTuple):
+    """What is compared of one recording, which is on the `side` of the `rig` or of its `twin`."""
+
+    name: str
+    side: str
+    label: str
+    figures: Mapping[str, float]  # those of `FIGURES_OF_MERIT`
+    orders: Floats
+    envelope_db: Floats  # at each order, over the noise floor
     bearing: Bearing
 
 
@@ -63,6 +78,58 @@ def validation_figure(sides: Mapping[str, Sequence[Trace]]) -> Figure:
     handles, names = grid[0, -1].get_legend_handles_labels()
     figure.legend(handles, names, loc="outside lower center", ncols=len(names), title=title, frameon=False)
     return figure
+
+
+def comparison_figure(rigs: Mapping[str, Sequence[Description]]) -> Figure:
+    """One row a rig: a mark for each recording's figures, then a typical envelope spectrum of each state."""
+    title = "Rigs beside their simulated twins; in each spectrum, the rig points up and the twin down"
+    figure = new_figure(title, False, 18, 0.8 + 2.6 * len(rigs))
+    widths = [2] * len(FIGURES_OF_MERIT) + [3] * len(STATES)
+    grid = figure.subplots(len(rigs), len(widths), squeeze=False, width_ratios=widths)
+    for row, (rig, described) in zip(grid, rigs.items(), strict=True):
+        for axes, name in zip(row, FIGURES_OF_MERIT, strict=False):
+            _draw_figures(axes, described, name)
+            axes.set_title(rig, fontsize=10)
+        for axes, state in zip(row[len(FIGURES_OF_MERIT) :], STATES, strict=True):
+            if own := [each for each in described if each.label == state]:
+                _draw_typical_spectra(axes, own)
+                axes.set_title(f"{rig}, {state}", fontsize=10)
+            else:
+                axes.set_visible(False)
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
+    return figure
+
+
+def _draw_figures(axes: Axes, described: Sequence[Description], name: str) -> None:
+    for side, (colour, marker, offset) in _SIDES.items():
+        own = [each for each in described if each.side == side]
+        places, values = (
+            [STATES.index(each.label) + offset for each in own],
+            [each.figures[name] for each in own],
+        )
+        axes.plot(places, values, marker, color=colour, markersize=4, alpha=0.7, label=side)
+    axes.set_xticks(range(len(STATES)), STATES, fontsize=8)
+    axes.set(ylabel=FIGURES_OF_MERIT[name], xlim=(-0.5, len(STATES) - 0.5))
+    if name != "peak_db":
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.yaxis.set_minor_formatter("")
+
+
+def _draw_typical_spectra(axes: Axes, described: Sequence[Description]) -> None:
+    """Of each side's recording with the median peak. At 60 r/min, a frequency in Hz is an order."""
+    bearing, label = described[0].bearing, described[0].label
+    top, lines = highest_hz(bearing, 60), lines_hz(bearing, 60)
+    for (side, (colour, *_)), sign in zip(_SIDES.items(), (1, -1), strict=True):
+        ranked = sorted((each for each in described if each.side == side), key=lambda e: e.figures["peak_db"])
+        typical = ranked[len(ranked) // 2]
+        shown = typical.orders <= top
+        heights = sign * typical.envelope_db[shown].clip(0)
+        axes.plot(typical.orders[shown], heights, color=colour, linewidth=0.7, zorder=3)
+    mark_lines(axes, {label: lines[label]} if label in lines else {}, top)
+    axes.set(xlabel="Order", ylabel="Envelope over its floor (dB)", xlim=(0, top), ylim=(-55, 55))
+    axes.yaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
 
 
 def _draw_signal(axes: Axes, trace: Trace) -> None:

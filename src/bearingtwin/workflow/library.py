@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from bearingtwin.studies.twin.tables import twin_tables
     from bearingtwin.studies.twin.training import train_twin
     from bearingtwin.studies.twin.twins import write_twin
+    from bearingtwin.studies.validation.comparison import write_comparison
     from bearingtwin.tables.recordings import write_recordings
     from bearingtwin.training.inputs.computing import write_inputs
     from bearingtwin.workflow.publishing import copy_file, publish, touch

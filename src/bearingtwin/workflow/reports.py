@@ -7,7 +7,7 @@ from bearingtwin.workflow import library, validation
 from bearingtwin.workflow.jobs import Job, call, job
 from bearingtwin.workflow.plan import Plan
 from bearingtwin.workflow.studies.base import RESULTS
-from bearingtwin.workflow.targets import TARGETS
+from bearingtwin.workflow.targets import OTHER_TARGETS, TARGETS
 
 
 def report_page(plan: Plan, target: str) -> Job:
@@ -15,7 +15,7 @@ def report_page(plan: Plan, target: str) -> Job:
     studies = [plan.study(name, scale) for name, scale in TARGETS.get(target, {}).items()]
     recordings = [recording for study in studies for recording in study.recordings]
     pictures = validation.pictures(plan, target, recordings)
-    summaries = [RESULTS / "tune" / "summary.md"] if target == "tune" else []
+    summaries = [RESULTS / OTHER_TARGETS[target] / "summary.md"] if target in ("tune", "validate") else []
     folders = {study.name: (study.results, study.work) for study in studies}
     plots = [plot for study in studies for plot in study.plots()]
     texts = sorted([*PACKAGE.glob("reporting/templates/*"), *PACKAGE.glob("studies/*/paper.md")])
