@@ -113,7 +113,7 @@ def _draw_figures(axes: Axes, described: Sequence[Description], name: str) -> No
     if name != "peak_db":
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter("{x:g}")
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
         axes.yaxis.set_minor_formatter("")
 
 

@@ -64,7 +64,7 @@ def comparison(plan: Plan) -> Job:
 
 def _comparable(recordings: Sequence[Recording]) -> list[Recording]:
     """Some recordings of each state whose bearing is known, at the speed that has most states."""
-    known = [each for each in recordings if each.label in STATES and each.bearing and not each.rpm_range]
+    known = [each for each in recordings if each.label in STATES and each.bearing]
     rpm = max(multimode(rpm for rpm, _ in {(each.rpm, each.label) for each in known}), default=None)
     states = ([each for each in known if (each.label, each.rpm) == (state, rpm)] for state in STATES)
     return [each for own in states for each in own[:: -(-len(own) // RECORDINGS_A_STATE) or 1]]
