@@ -13,6 +13,7 @@ include: "rules/training.smk"
 include: "rules/results.smk"
 include: "rules/tune.smk"
 include: "rules/validation.smk"
+include: "rules/detector.smk"
 include: "rules/report.smk"
 
 
@@ -69,6 +70,18 @@ rule tune:
     """Particle swarm search over the LeNet's hyperparameters."""
     input:
         files_of("tune"),
+
+
+rule detector:
+    """Build the detector of `bearingtwin diagnose` from simulations alone."""
+    input:
+        files_of("detector"),
+
+
+rule diagnosis:
+    """Score the shipped detector on every labelled rig that is present."""
+    input:
+        files_of("diagnosis"),
 
 
 onstart:

@@ -327,3 +327,12 @@ quick:
         simulated: {rig: cwru_twin, fault_size: 0.53 mm, rpm: 1730}
     cases: *few_cases
     seeds: 2
+
+# `./run detector` builds the detector of `bearingtwin diagnose`. These settings give the one in the package.
+detector:
+  seed: 0
+  bearings: 32          # each is simulated with seven kinds of damage
+  machines: 550         # random machines for each bearing
+  members: 4            # networks, whose probabilities are averaged
+  width: 88
+  training: {steps: 7000, batch_size: 64, learning_rate: 0.004}

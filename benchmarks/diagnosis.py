@@ -1,12 +1,12 @@
-"""Measures `bearingtwin diagnose`.
+"""Measures `bearingtwin diagnose`. `./run diagnosis` scores it on real recordings as they are.
 
-python benchmarks/diagnosis.py public      every public recording in BEARINGTWIN_DATA, at three given speeds
+python benchmarks/diagnosis.py spoilt      public faults in BEARINGTWIN_DATA, at wrong speeds and low rates
 python benchmarks/diagnosis.py synthetic   textbook signals of other bearings, speeds and sample rates
-python benchmarks/diagnosis.py speed       the first diagnosis, a cached one, and a hundred files
+python benchmarks/diagnosis.py speed       one file, many files and a long file, with an empty cache
 """
 
 import os
-import shutil
+import resource
 import subprocess
 import sys
 import tempfile
@@ -14,20 +14,21 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import numpy as np
+import soundfile
 from tabulate import tabulate
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.data.readers import read_signal
 from bearingtwin.datasets.catalogue import DATA_SETS, catalogue
+from bearingtwin.signals.resampling import resample
+from bearingtwin.studies.diagnosis.scores import OUTCOMES, outcome
 from bearingtwin.twin.diagnosis import diagnose
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from twin.machines import Machine, scenes
 
-OUTCOMES = ("right", "inconclusive", "wrong")
-# CWRU's faults whose peaks are weak or absent are counted apart.
-WEAK = dict.fromkeys(("198", "199", "200"), "198-200") | {str(n): "118-121" for n in range(118, 122)}
+SPEED_FACTORS, LOW_RATES_HZ = (0.66, 0.88, 0.97, 1.03, 1.12, 1.5), (2560, 3200, 5120)
+SPOILT_SECONDS = 4
 # Rolling elements, ball over pitch diameter, r/min, sample rate, seconds.
 MACHINES = (
     (7, 0.28, 310, 5000, 8),
@@ -39,98 +40,83 @@ MACHINES = (
 )
 
 
-def outcome(verdict, truth):
-    return "right" if verdict == truth else "inconclusive" if verdict == "inconclusive" else "wrong"
+def show(counts, columns):
+    print(
+        tabulate(
+            [[name, *map(count.__getitem__, columns)] for name, count in counts.items()], columns, "pipe"
+        )
+    )
 
 
-def public():
-    counts, changed = defaultdict(Counter), []
+def spoilt():
+    counts = defaultdict(Counter)
     for rig in DATA_SETS:
         for recording, file in catalogue(rig).items():
             path = Path(os.environ["BEARINGTWIN_DATA"], rig, file.file)
-            if recording.bearing is None or not path.is_file():  # The geometry of some is not published.
+            if recording.bearing is None or not path.is_file() or not recording.faults:
                 continue
-            signal = read_signal(path, file.variable, file.sample_rate_hz)
-            results = [
-                diagnose(signal.samples, signal.sample_rate_hz, factor * recording.rpm, recording.bearing)
-                for factor in (1, 0.97, 1.03)
-            ]
-            kind = {"inner": "race", "outer": "race"}.get(recording.label, recording.label)
-            group = rig, WEAK.get(recording.name, kind) if rig == "cwru" else kind
-            counts[group][outcome(results[0].verdict, recording.label)] += 1
-            counts[group].update(f"3 % off: {outcome(each.verdict, recording.label)}" for each in results[1:])
-            if any(each.verdict != recording.label for each in results):
-                verdicts = "/".join(each.verdict for each in results)
-                print(f"{recording.id} ({recording.label}): {verdicts}: {results[0].reason}", flush=True)
-            if len({each.verdict for each in results} - {"inconclusive"}) > 1:
-                changed.append(recording.id)
-    columns = [*OUTCOMES, *(f"3 % off: {each}" for each in OUTCOMES)]
-    rows = [[*group, *(count[column] for column in columns)] for group, count in sorted(counts.items())]
-    print(tabulate(rows, ["rig", "recordings", *columns], "pipe"))
-    print(f"Another class at another given speed: {', '.join(changed) or 'none'}")
+            signal = read_signal(path, file.variable, file.sample_rate_hz, SPOILT_SECONDS)
+            samples, rate_hz, rpm = signal.samples, signal.sample_rate_hz, recording.rpm
+            trials = {f"speed given × {each}": (samples, rate_hz, each * rpm) for each in SPEED_FACTORS}
+            trials |= {
+                f"at {each} Hz": (resample(samples, rate_hz, each), each, rpm) for each in LOW_RATES_HZ
+            }
+            for name, arguments in trials.items():
+                result = diagnose(*arguments, recording.bearing)
+                counts[name][
+                    outcome(recording.label, result.verdict, [each.fault for each in result.findings])
+                ] += 1
+    show(counts, OUTCOMES[:-1])
     print(*(data.caveat for data in DATA_SETS.values() if data.caveat))
 
 
 def synthetic():
-    counts, claims = defaultdict(Counter), []
+    counts = defaultdict(Counter)
     for seed, (balls, ratio, rpm, rate, seconds) in enumerate(MACHINES):
         bearing = Bearing(balls=balls, ball_diameter_mm=8, pitch_diameter_mm=8 / ratio)
         for error in (0.97, 1.03):
             machine = Machine(rpm, rate, seconds, 100 * seed + round(100 * error), balls, ratio)
             for name, (truth, make) in scenes(machine).items():
-                result = diagnose(make(), rate, error * rpm, bearing)
-                counts[name][outcome(result.verdict, truth)] += 1
-                if result.confidence:
-                    claims.append((result.confidence, result.verdict == truth))
-                if result.verdict != truth:
-                    print(f"{balls} balls, {rpm} r/min, {rate} Hz, {name}: {result.verdict}: {result.reason}")
-    print(
-        tabulate(
-            [[name, *map(count.__getitem__, OUTCOMES)] for name, count in counts.items()], OUTCOMES, "pipe"
-        )
-    )
-    for low, high in ((0, 0.8), (0.8, 0.95), (0.95, 1)):
-        if inside := [claim for claim in claims if low < claim[0] <= high]:
-            confidence, right = np.mean(inside, axis=0)
-            print(f"{len(inside)} verdicts with a mean confidence of {confidence:.0%}: {right:.0%} right")
+                verdict = diagnose(make(), rate, error * rpm, bearing).verdict
+                unnamed = verdict in ("damaged", "inconclusive")
+                counts[name]["right" if verdict == truth else verdict if unnamed else "wrong"] += 1
+    show(counts, ("right", "damaged", "inconclusive", "wrong"))
 
 
-def speed():
-    from bearingtwin.simulation.cache import cache_root
-
+def speed(files=200, minutes=10):
     with tempfile.TemporaryDirectory() as scratch:
-        # A cache of its own, with the user's OpenModelica but no compiled model and no twin.
-        cache = Path(scratch, "cache")
-        cache.mkdir()
-        for folder in cache_root().glob("*"):
-            if folder.name not in ("models", "twins"):
-                (cache / folder.name).symlink_to(folder)
-        source = Path(os.environ["BEARINGTWIN_DATA"], "cwru", "105.mat")
-        files = [shutil.copy(source, Path(scratch, f"{number}.mat")) for number in range(100)]
-        options = ["--rate", "12000", "--channel", "DE_time"]
-        command = ["diagnose", "--bearing", "6205", "--rpm", "1797", *options]
+        many, long = Path(scratch, "many"), Path(scratch, "long.wav")
+        many.mkdir()
+        for number, (_, make) in enumerate(list(scenes(Machine(seconds=10)).values())[:10]):
+            soundfile.write(many / f"{number}.wav", make(), 12_000, "FLOAT")
+        for number in range(10, files):
+            (many / f"{number}.wav").symlink_to(many / f"{number % 10}.wav")
+        with soundfile.SoundFile(long, "w", 51_200, 1, "FLOAT") as file:
+            piece = Machine(1800, 51_200, 10).sound()
+            for _ in range(6 * minutes):
+                file.write(piece)
         runs = {
-            "first": [*command, files[0]],
-            "cached": [*command, files[0]],
-            "100 files of 10 s at 12 kHz": [*command, *files],
-            "inspect, on the same 100 files": ["inspect", *options, *files],
+            "one file of 10 s at 12 kHz": many / "0.wav",
+            f"{files} such files": many,
+            f"{minutes} minutes at 51.2 kHz": long,
         }
-        for name, arguments in runs.items():
+        for name, path in runs.items():
             wall, cpu = time.perf_counter(), sum(os.times()[:4])
             subprocess.run(
-                [sys.executable, "-m", "bearingtwin", *arguments],
-                env=os.environ | {"BEARINGTWIN_CACHE": str(cache)},
+                [sys.executable, "-m", "bearingtwin", "diagnose", path, "--bearing", "6205", "--rpm", "1770"],
+                env=os.environ | {"BEARINGTWIN_CACHE": str(Path(scratch, "cache"))},
                 capture_output=True,
                 check=True,
             )
+            wall, cpu = time.perf_counter() - wall, sum(os.times()[:4]) - cpu
+            peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
             print(
-                f"{name}: {time.perf_counter() - wall:.1f} s, {sum(os.times()[:4]) - cpu:.1f} s of CPU",
-                flush=True,
+                f"{name}: {wall:.1f} s, {cpu:.1f} s of CPU; the largest process so far took {peak_mb:.0f} MB"
             )
 
 
 if __name__ == "__main__":
-    commands = {"public": public, "synthetic": synthetic, "speed": speed}
+    commands = {"spoilt": spoilt, "synthetic": synthetic, "speed": speed}
     if len(sys.argv) != 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]]()

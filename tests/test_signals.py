@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.signal import hilbert
 
 from bearingtwin import signals
-from bearingtwin.signals.orders import order_spectrum, slower_train
+from bearingtwin.signals.orders import order_spectrum
 from bearingtwin.signals.resampling import resample
 from bearingtwin.signals.spectra import band_envelope, envelope
 
@@ -60,14 +60,6 @@ def test_the_order_spectrum_is_the_mean_over_tapered_blocks(revolutions, starts)
     np.testing.assert_allclose(
         order_spectrum(series, revolutions, 20, 3).power[:240], expected[:240], rtol=1e-4
     )
-
-
-@pytest.mark.parametrize(("heights", "number", "share"), [((5, 4, 3, 2), 4, 1.5), ((4, 0.5, 3, 5), 4, 0.1)])
-def test_a_peak_is_a_harmonic_as_far_as_its_weakest_lower_harmonic_says(heights, number, share):
-    turns = np.arange(4800) / 100
-    series = sum(height * np.sin(2 * np.pi * 1.25 * k * turns) for k, height in enumerate(heights, start=1))
-    found = slower_train(order_spectrum(series, 48, 20, 3), 5, range(3, 9))
-    assert found == (number, pytest.approx(share, rel=0.1))
 
 
 def test_importing_the_signal_processing_does_not_load_scipy_signal():

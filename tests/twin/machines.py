@@ -74,7 +74,7 @@ class Machine:
         return self.ring(np.interp(turns, self.turns, self.time), strengths, **ringing)
 
     def fault(self, name, slip=0.0, **options):
-        modulator = {"inner": 1, "outer": 0, "ball": self.orders["cage"]}[name]
+        modulator = {"inner": 1, "outer": 0, "cage": 0, "ball": self.orders["cage"]}[name]
         return self.impacts(self.orders[name] * (1 - slip), modulator, **options)
 
 
@@ -82,7 +82,7 @@ def scenes(machine):
     """For each kind of recording, the right verdict and a function that makes one."""
     m, slow, fast = machine, machine.speeding_up(0.1), machine.speeding_up(0.6)
     swelling = 1 + 0.5 * np.cos(2 * np.pi * round(m.orders["outer"]) * m.turns)
-    faults = ("inner", "outer", "ball")
+    faults = ("inner", "outer", "ball", "cage")
     return {
         "healthy": ("healthy", m.sound),
         "healthy, with gear tones": ("healthy", lambda: m.sound() + 5 * m.gear()),
@@ -99,8 +99,8 @@ def scenes(machine):
         },
         "outer, 10 dB below the noise": ("outer", lambda: m.sound() + 0.3 * m.fault("outer")),
         "inner, speed rising by 10 %": ("inner", lambda: slow.sound() + slow.fault("inner")),
-        "outer, speed rising by 60 %": ("inconclusive", lambda: fast.sound() + fast.fault("outer")),
-        "healthy, speed rising by 60 %": ("inconclusive", lambda: fast.sound() + fast.gear(17)),
+        "outer, speed rising by 60 %": ("outer", lambda: fast.sound() + fast.fault("outer")),
+        "healthy, speed rising by 60 %": ("healthy", lambda: fast.sound() + fast.gear(17)),
         "outer, at half the given speed": (
             "inconclusive",
             lambda: m.sound() + 2 * m.impacts(m.orders["outer"] / 2),

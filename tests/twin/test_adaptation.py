@@ -7,9 +7,7 @@ import torch
 from bearingtwin.training.device import use_device
 from bearingtwin.training.engine.loop import Labelled
 from bearingtwin.twin.adaptation import adapt, anchors
-from bearingtwin.twin.building import calibrated
-from bearingtwin.twin.classifier import Classifier
-from bearingtwin.twin.learning import as_arrays, learn
+from bearingtwin.twin.learning import learn
 from bearingtwin.twin.settings import Adapting
 
 TRAINING = Adapting(
@@ -79,28 +77,3 @@ def test_anchors_keep_sure_evidence_where_all_windows_sound_alike():
     inputs, labels = windows([80, 15, 15], 14, 0, 0)
     signatures = torch.randn(110, 8, generator=torch.Generator().manual_seed(1))
     assert torch.equal(anchors(inputs[:, 0, :3].log_softmax(1), signatures).argmax(1), labels)
-
-
-def as_classifier(model):
-    scaling = {
-        "limits": np.array([[-99], [99]]),
-        "mean": np.zeros(3),
-        "sd": np.ones(3),
-        "temperature": np.ones(1),
-    }
-    return Classifier(as_arrays([model]) | scaling)
-
-
-def test_the_numpy_classifier_equals_the_network_after_a_trip_to_disk(twin, tmp_path):
-    (inputs, _), model = twin
-    as_classifier(model).save(tmp_path / "classifier.npz")
-    expected = model.layers(inputs).logits.softmax(1).numpy()
-    loaded = Classifier.load(tmp_path / "classifier.npz")
-    assert loaded.probabilities(inputs[:, 0, :3].numpy()) == pytest.approx(expected, abs=1e-5)
-
-
-def test_calibration_recovers_the_temperature_that_drew_the_labels(twin):
-    classifier, random = as_classifier(twin[1]), np.random.default_rng(0)
-    evidence = 2 * random.standard_normal((4000, 3))
-    labels = (classifier.logits(evidence) / 2 + random.gumbel(size=(4000, 3))).argmax(1)
-    assert calibrated(classifier, evidence, labels).arrays["temperature"] == pytest.approx(2, rel=0.1)

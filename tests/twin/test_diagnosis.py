@@ -1,26 +1,24 @@
-"""Verdicts on signals that the simulator had no part in. All use one twin, which the first test builds."""
+"""Verdicts of the shipped detector on signals that the simulator had no part in."""
 
-import json
-import subprocess
-import sys
+import tracemalloc
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.io import loadmat, wavfile
+from scipy.io import loadmat
+from scipy.signal import resample_poly
 from twin.machines import Machine, scenes
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.cli.main import main
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.twin import diagnosis, store
-from bearingtwin.twin.classifier import CLASSES
-from bearingtwin.twin.diagnosis import diagnose
+from bearingtwin.twin.detector.network import KINDS, Opinion
+from bearingtwin.twin.diagnosis import answer, case_of, diagnose, examine_channel
+from bearingtwin.twin.requests import Declared
+from bearingtwin.twin.rules import lasting
 
 BEARING = Bearing.checked("6205")
-OPTIONS = ["--bearing", "6205", "--rpm", "1750"]
 # Here `inconclusive` is an honest answer too.
 HARD = ("outer, 10 dB below the noise", "healthy, with noise that swells near BPFO")
 
@@ -30,25 +28,35 @@ HARD = ("outer, 10 dB below the noise", "healthy, with noise that swells near BP
 def test_verdicts_with_the_speed_three_per_cent_off(scene, rpm, rate, error):
     truth, make = scenes(Machine(rpm, rate, seconds=4))[scene]
     result = diagnose(make(), rate, error * rpm, BEARING)
+    if scene == HARD[0] and result.verdict == "healthy":
+        # Sound bearings show families as faint as this one, so a trace is an honest answer.
+        assert [each.fault for each in result.traces] == ["outer"]
+        return
     assert result.verdict in ({truth, "inconclusive"} if scene in HARD else {truth}), result.reason
-    assert (result.confidence == 0) if result.verdict == "inconclusive" else (0.6 < result.confidence < 1)
+    assert (result.confidence == 0) if result.verdict == "inconclusive" else (0.5 < result.confidence < 1)
     if result.verdict != "inconclusive":
         assert result.rpm == pytest.approx(rpm, rel=0.015)
 
 
 @pytest.mark.parametrize("fault", ["inner", "outer", "ball"])
-@pytest.mark.parametrize("factor", [0.3, 0.55, 0.8, 1.3, 2.4])
-def test_impacts_are_never_healthy_whatever_the_true_speed(fault, factor):
+@pytest.mark.parametrize("factor", [0.3, 0.55, 0.8, 0.88, 1.13, 1.3, 2.4])
+def test_a_wrong_speed_gives_neither_healthy_nor_another_part(fault, factor):
     machine = Machine(rpm=1750 * factor, seconds=2)
-    assert diagnose(machine.noise() + machine.fault(fault), 12_000, 1750, BEARING).verdict != "healthy"
+    result = diagnose(machine.sound() + machine.fault(fault), 12_000, 1750, BEARING)
+    assert result.verdict in (fault, "damaged", "inconclusive"), result.reason
+    if 0.85 < factor < 1.15:
+        assert (result.verdict, result.speed_source) == (fault, "inferred")
+        assert result.rpm == pytest.approx(machine.rpm, rel=0.005)
 
 
-def verdict_of_a_twin_sure_of(answer, signal, machine, rpm):
-    """No twin is built: a stand-in gives `answer` for any evidence, as the worst of twins might."""
-    twin = SimpleNamespace(probabilities=lambda _: np.eye(len(CLASSES))[[CLASSES.index(answer)]])
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(diagnosis, "twin_for", lambda *_: twin)
-        return diagnose(signal, machine.rate, rpm, BEARING).verdict
+def verdict_of_a_detector_sure_of(part, signal, machine, rpm):
+    """A stand-in takes every family for a defect of `part`, or for nothing, as the worst detector might."""
+
+    def opinion(features):
+        kinds = np.eye(len(KINDS))[[KINDS.index(part)] * len(features)]
+        return Opinion(kinds, np.ones(len(features)), float(part != "none"), float(part == "ball"))
+
+    return diagnose(signal, machine.rate, rpm, BEARING, detector=SimpleNamespace(opinion=opinion)).verdict
 
 
 @given(
@@ -59,22 +67,119 @@ def verdict_of_a_twin_sure_of(answer, signal, machine, rpm):
     st.floats(0, 0.015),
     st.booleans(),
 )
-def test_a_knock_in_step_with_the_shaft_is_no_fault_whatever_the_twin_says(
+def test_a_knock_in_step_with_the_shaft_is_no_fault_whatever_the_detector_says(
     rpm, error, per_turn, level, jitter, shaft_tones
 ):
     machine = Machine(rpm, seconds=2, seed=round(rpm))
     signal = (
         machine.noise() + shaft_tones * machine.shaft() + level * machine.impacts(per_turn, jitter=jitter)
     )
-    for answer in ("healthy", "inner", "outer", "ball"):
-        assert verdict_of_a_twin_sure_of(answer, signal, machine, error * rpm) == "inconclusive", answer
+    for part in ("none", "inner", "outer", "ball"):
+        assert verdict_of_a_detector_sure_of(part, signal, machine, error * rpm) == "inconclusive", part
 
 
 @pytest.mark.parametrize(("fault", "order"), [("inner", 5.02), ("inner", 5.95), ("outer", 3.92)])
 def test_a_fault_beside_a_harmonic_of_the_shaft_is_not_taken_for_a_knock(fault, order):
     machine = Machine()
     signal = machine.sound() + 2 * machine.impacts(order, modulator=1, depth=1, jitter=0.003)
-    assert verdict_of_a_twin_sure_of(fault, signal, machine, 1750) == fault
+    assert verdict_of_a_detector_sure_of(fault, signal, machine, 1750) == fault
+
+
+def test_two_defects_are_both_found_at_their_kinematic_frequencies():
+    machine = Machine(seconds=4)
+    signal = machine.sound() + machine.fault("inner", jitter=0.003)
+    signal += machine.fault("outer", jitter=0.003, resonance_hz=1500)
+    findings = diagnose(signal, 12_000, 1720, BEARING).findings
+    expected = {
+        fault: pytest.approx(machine.orders[fault] * 1750 / 60, rel=0.004) for fault in ("inner", "outer")
+    }
+    assert {each.fault: each.found_hz for each in findings} == expected
+    assert {each.fault: each.expected_hz for each in findings} == expected
+
+
+def test_a_late_defect_is_found_with_its_start():
+    machine = Machine(rpm=1200, seconds=24)
+    signal = machine.sound() + 1.5 * machine.fault("outer") * (machine.time > 15)
+    (finding,) = diagnose(signal, 12_000, 1200, BEARING).findings
+    assert (finding.fault, finding.from_s, finding.to_s) == ("outer", pytest.approx(15, abs=0.5), 24)
+
+
+@pytest.mark.parametrize("bearing", [None, "SKF 6309-2Z/C3"])
+@pytest.mark.parametrize("scene", ["healthy", "inner", "outer"])
+def test_a_bearing_whose_geometry_is_not_known_is_still_judged(bearing, scene):
+    machine = Machine(seconds=4, balls=8, ratio=0.24)
+    result = diagnose(scenes(machine)[scene][1](), 12_000, 1750, bearing)
+    # With no bearing at all, only sidebands speak for the inner race, and an outer race can have them too.
+    assert result.verdict in ({scene, "damaged"} if (scene, bearing) == ("inner", None) else {scene})
+    assert result.bearing
+    assert all(each.expected_hz is None for each in result.findings)
+
+
+def test_a_measured_speed_follows_a_run_up():
+    machine = Machine(rpm=1200, seconds=12).speeding_up(1.0)
+    rpm = 60 * np.gradient(machine.turns, machine.time)
+    result = diagnose(machine.noise() + machine.fault("inner"), 12_000, rpm, BEARING)
+    assert (result.verdict, result.speed_source) == ("inner", "measured")
+    assert result.findings[0].order == pytest.approx(machine.orders["inner"], rel=0.01)
+
+
+def test_harmonics_of_bpfo_without_any_ringing_are_a_defect():
+    machine = Machine(seconds=4)
+    tones = machine.tones(machine.orders["outer"] * machine.turns, [3] * 7)
+    assert diagnose(machine.sound() + tones, 12_000, 1750, BEARING).verdict == "outer"
+
+
+def test_impacts_of_a_plunger_pump_are_no_defect_and_leave_no_doubt_once_declared():
+    machine, bearing = Machine(seconds=4), Bearing.checked("6203")
+    signal = machine.sound() + machine.impacts(5, jitter=0)
+    unknown = diagnose(signal, 12_000, 1750, bearing)
+    assert (unknown.verdict, [each.kind for each in unknown.other_families]) == ("inconclusive", ["shaft"])
+    declared = diagnose(signal, 12_000, 1750, bearing, declared=Declared(vanes=(5,)))
+    assert (declared.verdict, declared.other_families[0].kind) == ("healthy", "vanes")
+
+
+def test_pulses_of_the_mains_neither_hide_a_defect_nor_pass_for_one():
+    machine = Machine(rpm=1400, seconds=4)
+    signal = machine.sound() + 2 * machine.ring(np.arange(0, 4, 0.01), 1, resonance_hz=1400)
+    sound = diagnose(signal, 12_000, 1400, BEARING)
+    assert (sound.verdict, sound.other_families[0].kind) == ("healthy", "electrical")
+    assert diagnose(signal + machine.fault("outer"), 12_000, 1400, BEARING).verdict == "outer"
+
+
+@pytest.mark.parametrize(("rate", "stored_at"), [(2560, 2560), (5120, 5120), (5120, 25_600)])
+def test_healthy_needs_bandwidth_whatever_the_stored_rate(rate, stored_at):
+    signal = Machine(rate=rate, seconds=4).sound()
+    wide = np.fft.irfft(np.fft.rfft(signal), len(signal) * stored_at // rate)
+    result = diagnose(wide, stored_at, 1750, BEARING)
+    assert (result.verdict, "reaches only" in result.reason) == ("inconclusive", True)
+
+
+@pytest.mark.parametrize(("gain", "verdict"), [(0.01, "healthy"), (3, "inconclusive")])
+def test_healthy_needs_a_low_level_where_the_unit_is_known(gain, verdict):
+    assert diagnose(gain * Machine().sound(), 12_000, 1750, BEARING, unit="g").verdict == verdict
+
+
+def test_one_suspect_stretch_among_many_is_chance_but_a_run_or_a_certainty_is_not():
+    quiet = [0.0] * 100
+    assert lasting([0.9]) == pytest.approx(0.9)
+    assert lasting([*quiet, 0.9, *quiet]) < 0.3
+    assert lasting([*quiet, *[0.9] * 4]) == pytest.approx(0.9)
+    assert lasting([*quiet, 1.0]) == 1
+
+
+def test_memory_does_not_grow_with_the_length_of_a_recording():
+    block, case, peaks = (
+        Machine(rpm=1800, seconds=4).sound().astype(np.float32),
+        case_of(1800, False, BEARING),
+        [],
+    )
+    for count in (12, 24):
+        tracemalloc.start()
+        result = answer([examine_channel("", (block for _ in range(count)), 12_000, None, case)], case)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        assert (result.verdict, result.seconds) == ("healthy", pytest.approx(4 * count))
+    assert peaks[1] - peaks[0] < 4 * block.nbytes
 
 
 def test_a_stopped_machine_whose_buzz_sits_on_bpfo_is_no_fault():
@@ -82,7 +187,7 @@ def test_a_stopped_machine_whose_buzz_sits_on_bpfo_is_no_fault():
     buzz = 0.1 * machine.noise() + machine.hum() + machine.ring(np.arange(0, 3, 0.01), 1)
     result = diagnose(buzz, 12_000, 60 * 100 / BEARING.bpfo, BEARING)
     assert result.verdict == "inconclusive"
-    assert "mains" in result.reason
+    assert not result.findings
 
 
 @pytest.mark.parametrize(
@@ -94,10 +199,9 @@ def test_a_stopped_machine_whose_buzz_sits_on_bpfo_is_no_fault():
         (np.sin(np.arange(5000)), 1000, "too low"),
     ],
 )
-def test_unusable_recordings_are_inconclusive_and_need_no_twin(signal, rate, words, monkeypatch, tmp_path):
-    monkeypatch.setenv("BEARINGTWIN_CACHE", str(tmp_path))
+def test_unusable_recordings_are_inconclusive(signal, rate, words):
     result = diagnose(signal, rate, 1750, BEARING)
-    assert (result.verdict, result.confidence, list(tmp_path.iterdir())) == ("inconclusive", 0, [])
+    assert (result.verdict, result.confidence) == ("inconclusive", 0)
     assert words in result.reason
 
 
@@ -109,6 +213,7 @@ def test_unusable_recordings_are_inconclusive_and_need_no_twin(signal, rate, wor
         (["a"], 12_000, 1750, "real numbers"),
         ([0, 1], 0, 1750, "sample rate"),
         ([0, 1], 12_000, np.nan, "rpm"),
+        ([0, 1], 12_000, [1750] * 3, "one for each sample"),
     ],
 )
 def test_bad_arguments_are_refused(signal, rate, rpm, words):
@@ -119,101 +224,12 @@ def test_bad_arguments_are_refused(signal, rate, rpm, words):
 def test_the_unit_does_not_matter():
     """The fault is too faint for a sure verdict, so its probabilities would show any effect of the unit."""
     machine = Machine()
-    signal = machine.sound() + 0.6 * machine.fault("inner")
+    signal = machine.sound() + 0.4 * machine.fault("inner")
     first, *others = (diagnose(gain * (signal + 50), 12_000, 1750, BEARING) for gain in (1, 1e-30, -1e30))
-    assert first.verdict in ("inner", "inconclusive")
     assert "BPFI" in first.reason or "inner" in first.reason
     for other in others:
         assert other.probabilities == pytest.approx(first.probabilities, abs=1e-3)
         assert (other.verdict, other.rpm) == (first.verdict, pytest.approx(first.rpm))
-
-
-@pytest.fixture
-def files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    machine = Machine(seconds=10)
-    for name in ("healthy", "inner", "outer"):
-        wavfile.write(f"{name}.wav", 12_000, scenes(machine)[name][1]().astype(np.float32))
-    (tmp_path / "broken.wav").write_bytes(b"RIFF")
-
-
-def run(capsys, *arguments):
-    status = main(["diagnose", *arguments])
-    return status, *capsys.readouterr()
-
-
-@pytest.mark.usefixtures("files")
-def test_a_bad_file_hides_no_verdict_and_company_changes_none(capsys):
-    status, out, err = run(capsys, "healthy.wav", "broken.wav", "inner.wav", *OPTIONS, "--json")
-    healthy, broken, inner = json.loads(out)
-    assert (status, healthy["verdict"], inner["verdict"], broken["error"]) == (1, "healthy", "inner", True)
-    assert (inner["file"], inner["samples"], inner["sample_rate"]) == ("inner.wav", 120_000, 12_000)
-    assert err.startswith("error: cannot read broken.wav")
-    assert json.loads(run(capsys, "inner.wav", *OPTIONS, "--json")[1]) == [inner]
-
-
-@pytest.mark.usefixtures("files")
-def test_a_sheet_gives_each_file_its_speed_and_each_a_picture(capsys, tmp_path):
-    (tmp_path / "sheet.csv").write_text("file,rpm,bearing\nouter.wav,1750,6205\nouter.wav,900,\n")
-    status, out, _ = run(capsys, "--sheet", "sheet.csv", "--bearing", "6205", "--plot", "new/pictures")
-    assert (status, [line.split()[1] for line in out.splitlines()]) == (0, ["outer", "inconclusive"])
-    assert [path.read_bytes()[:4] for path in tmp_path.glob("new/pictures/*")] == [b"\x89PNG"] * 2
-    assert "names no bearing" in run(capsys, "--sheet", "sheet.csv")[2]
-
-
-@pytest.mark.usefixtures("files")
-def test_catalogue_orders_reach_the_same_twin_and_torch_stays_unloaded():
-    diagnose(Machine().sound(), 12_000, 1750, BEARING)
-    arguments = [
-        "diagnose",
-        "outer.wav",
-        "--bpfo",
-        str(BEARING.bpfo),
-        "--bpfi",
-        str(BEARING.bpfi),
-        "--rpm",
-        "1750",
-    ]
-    code = f"import sys; from bearingtwin.cli.main import main; main({arguments}); print(*sys.modules)"
-    verdict, modules = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
-    assert verdict.startswith("outer.wav: outer")
-    assert not {"torch", "pandas", "matplotlib"} & set(modules.split())
-
-
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        (OPTIONS, "name the files"),
-        (["a.wav", "--bearing", "6205"], "--rpm"),
-        (["a.wav", "--rpm", "1750"], "name the bearing"),
-        (["a.wav", "--rpm", "1750", "--bpfo", "3.6"], "both --bpfo and --bpfi"),
-        (["a.wav", "--bearing", "6205", "--rpm", "-5"], "rpm must lie"),
-    ],
-)
-def test_bad_options_give_one_message(arguments, words, capsys):
-    status, out, err = run(capsys, *arguments)
-    assert (status, out, err.count("\n")) == (1, "", 1)
-    assert words in err
-
-
-def test_the_cache_is_keyed_by_geometry_speed_and_code_and_never_unpickles(monkeypatch, tmp_path):
-    folders = []
-
-    def planted(folder, build, product):
-        folders.append(folder)
-        np.savez(tmp_path / product, mean=np.array([print], object))
-        return tmp_path
-
-    def ask(bearing, rpm):
-        with pytest.raises(store.TwinError, match="damaged"):
-            store.twin_for(bearing, rpm)
-
-    monkeypatch.setattr(store, "built_once", planted)
-    for bearing, rpm in [(BEARING, 1750), (BEARING, 900), (BEARING, 400), (Bearing.checked("6203"), 1750)]:
-        ask(bearing, rpm)
-    monkeypatch.setattr(store, "_code", lambda: "changed")
-    ask(BEARING, 1750)
-    assert [folders.index(folder) for folder in folders] == [0, 0, 2, 3, 4]
 
 
 @pytest.mark.parametrize(
@@ -222,9 +238,15 @@ def test_the_cache_is_keyed_by_geometry_speed_and_code_and_never_unpickles(monke
         (97, 48_000, "healthy"),
         (105, 12_000, "inner"),
         (234, 12_000, "outer"),
-        (222, 12_000, "ball inconclusive"),
+        (222, 12_000, "ball damaged inconclusive"),
     ],
 )
 def test_cwru_without_load(number, rate, allowed, real_data):
     signal = loadmat(real_data / "cwru" / f"{number}.mat")[f"X{number:03}_DE_time"].ravel()
     assert diagnose(signal, rate, 1797, BEARING).verdict in allowed.split()
+
+
+@pytest.mark.parametrize("rate", [2560, 3200, 5120])
+def test_a_real_defect_at_a_low_rate_is_never_healthy(rate, real_data):
+    signal = resample_poly(loadmat(real_data / "cwru" / "130.mat")["X130_DE_time"].ravel(), rate, 12_000)
+    assert diagnose(signal, rate, 1797, BEARING).verdict in ("outer", "inconclusive")

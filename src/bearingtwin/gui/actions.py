@@ -17,7 +17,8 @@ from bearingtwin.simulation.compiler import compiled
 from bearingtwin.simulation.export import write_csv
 from bearingtwin.simulation.parameters import Simulation
 from bearingtwin.simulation.run import simulate
-from bearingtwin.twin.diagnosis import diagnose, seconds_analysed
+from bearingtwin.twin.files import diagnose_file
+from bearingtwin.twin.requests import Request
 
 Messages = Iterator[dict[str, Any]]
 
@@ -44,26 +45,24 @@ class Actions:
     def diagnose(self, path: Path, name: str, upload: Upload) -> Messages:
         """The recording, saved at `path`, is taken to be of the simulation's bearing, at its speed."""
         rpm = self.simulation.nominal_rpm
-        seconds = max(seconds_analysed(rpm), self.simulation.seconds)
         yield {"stage": "Reading the recording", "done": 0.05}
         try:
-            recording = read_signal(path, upload.channel, upload.rate, seconds)
+            recording = read_signal(path, upload.channel, upload.rate, self.simulation.seconds)
         except BearingtwinError as error:
             unsettled = isinstance(error, UnsettledError) and f"{error.option}: {error.advising('here')}"
             raise BearingtwinError((unsettled or f"file: {error}").replace(str(path), name)) from None
         yield from self.simulate(recording)
-        yield {
-            "stage": "Diagnosing. The first time for a bearing, its twin takes a minute or two",
-            "done": 0.7,
-        }
-        result = diagnose(
-            recording.samples, recording.sample_rate_hz, rpm, self.simulation.bearing, omc=self.omc
-        )
+        yield {"stage": "Diagnosing", "done": 0.7}
+        try:
+            found = diagnose_file(Request(path, rpm, self.simulation.bearing, upload.channel, upload.rate))
+        except BearingtwinError as error:
+            raise BearingtwinError(f"file: {error}".replace(str(path), name)) from None
+        result = found.diagnosis
         yield {
             "verdict": result.verdict,
-            "details": f"{name}, {recording.channel}, {recording.sample_rate_hz:g} Hz, {result.rpm:.0f} r/min"
+            "details": f"{name}, {result.channel}, {found.sample_rate_hz:g} Hz, {result.rpm:.0f} r/min"
             + (f", confidence {result.confidence:.0%}" if result.confidence else ""),
-            "reason": ". ".join(filter(None, [recording.note, result.reason])),
+            "reason": ". ".join(filter(None, [found.note, result.reason])),
         }
 
     def _prepare(self) -> Messages:

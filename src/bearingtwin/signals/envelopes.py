@@ -40,6 +40,7 @@ def demodulate(
     shaft_hz: float,
     impact_orders: tuple[float, float],
     top_order: float,
+    spans: tuple[int, ...] = BAND_SPANS,
 ) -> Envelopes:
     """Return the envelopes of each row, after whitening its spectrum, in overlapping bands from 400 Hz up.
 
@@ -52,6 +53,7 @@ def demodulate(
         impact_orders: The slowest and the fastest train of impacts that is sought, such as BPFO and BPFI.
             Whitening keeps the peaks of the first, and every band is wide enough for the second.
         top_order: The highest order that the envelopes keep.
+        spans: The widths of the bands, in half octaves.
     """
     samples = fft.prev_fast_len(signals.shape[-1], real=True)
     seconds = samples / sample_rate_hz
@@ -59,7 +61,7 @@ def demodulate(
     kept = math.ceil(top_order * shaft_hz * seconds)
     length = fft.next_fast_len(OVERSAMPLING * kept, real=True)
     narrowest_hz = max(NARROWEST_RATES * impact_orders[1] * shaft_hz, NARROWEST_BINS / seconds)
-    bands = candidate_bands(sample_rate_hz, narrowest_hz)
+    bands = candidate_bands(sample_rate_hz, narrowest_hz, spans)
     values = np.empty((len(signals), len(bands), length), np.float32)
     kurtosis = np.empty(values.shape[:2], np.float32)
     for index, (low_hz, high_hz) in enumerate(bands):
@@ -80,14 +82,16 @@ def demodulate(
     return Envelopes(bands, values, kurtosis, seconds * shaft_hz)
 
 
-def candidate_bands(sample_rate_hz: float, narrowest_hz: float) -> list[tuple[float, float]]:
+def candidate_bands(
+    sample_rate_hz: float, narrowest_hz: float, spans: tuple[int, ...] = BAND_SPANS
+) -> list[tuple[float, float]]:
     """Return the bands to demodulate: the whole range, then parts at least `narrowest_hz` wide."""
     highest_hz = HIGHEST_SHARE * sample_rate_hz
     steps = max(4, int(2 * math.log2(highest_hz / LOWEST_HZ)))
     edges = [highest_hz / 2 ** (step / 2) for step in range(steps + 1)]
     parts = [
         (low, high)
-        for span in BAND_SPANS
+        for span in spans
         for high, low in zip(edges, edges[span:], strict=False)
         if span < steps and high - low >= narrowest_hz
     ]

@@ -77,7 +77,7 @@ def order_spectrum(envelopes: Floats, revolutions: float, top_order: float, spac
     power = 2 * spectra[..., : int(top_order / step)].mean(-2)
     power[..., 0] *= 2  # as the one-sided spectrum has done with every other bin
     power = _gathered(power)
-    floor = _floor(power, max(round(spacing / step), FLOOR_BINS * PADDING))
+    floor = noise_floor(power, max(round(spacing / step), FLOOR_BINS * PADDING))
     return OrderSpectrum(power, floor, step, total / length)
 
 
@@ -94,20 +94,6 @@ def best_comb(spectrum: OrderSpectrum, low: float, high: float, harmonics: int) 
     return Comb(scores.max(-1), firsts[scores.argmax(-1)])
 
 
-def slower_train(spectrum: OrderSpectrum, order: float, divisors: range) -> tuple[int, float]:
-    """Return the k for which the peak at `order` looks most like harmonic k of a slower train of impacts.
-
-    The harmonics of a train of impacts fall with their number, so all k - 1 below that peak must be about as
-    tall as it is. The second value is the weakest of them over the peak, in amplitude above the floor: near
-    or above one for a harmonic, and near zero for the first peak of a family, even one with sidebands.
-    `spectrum` is that of one envelope.
-    """
-    heights = np.sqrt(np.maximum(spectrum.power - spectrum.floor, 1e-12)).ravel()
-    combs = {k: heights[spectrum.bins(order * np.arange(1, k + 1) / k)] for k in divisors}
-    shares = {k: float(comb[:-1].min() / comb[-1]) for k, comb in combs.items()}
-    return max(shares.items(), key=lambda item: item[1], default=(1, 0.0))
-
-
 def _gathered(power: Floats) -> Floats:
     """Real lines widen with their order, so each bin takes in the neighbours within `LINE_WIDTH` of it."""
     bins = np.arange(power.shape[-1])
@@ -119,7 +105,7 @@ def _gathered(power: Floats) -> Floats:
     return gathered
 
 
-def _floor(power: Floats, width: int) -> Floats:
+def noise_floor(power: Floats, width: int) -> Floats:
     """Straight lines between the medians of stretches `width` bins long."""
     count = power.shape[-1]
     pieces = max(2, count // width)

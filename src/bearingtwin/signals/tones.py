@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 from scipy import fft
 from scipy.ndimage import maximum_filter1d
@@ -18,6 +17,7 @@ PROMINENCE = 12  # of a tone's power over the median around it, which noise does
 MEDIAN_BINS = 48
 DYNAMIC_RANGE = 1e-9  # of power; below it lie the rounding errors of the strongest tone
 FLAT_DB = 3
+EMPTY = 1e-5  # of the noise floor's power at low frequencies; a band below this was filtered out
 LOW_HARMONICS = 10
 HUM_SHARE = 0.8  # of a stopped machine's power that lies among the mains' low harmonics
 
@@ -29,6 +29,7 @@ class Tones:
     mains_hz: float | None  # where the recording holds hum
     shaft_hz: float | None  # where it holds the shaft's own tones, near the given speed
     running: bool  # whether it holds more than a stopped machine's hum and sensor noise
+    bandwidth_hz: float  # above which a filter has left next to nothing
 
 
 def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float, reach: float) -> Tones:
@@ -37,8 +38,9 @@ def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float, rea
     The shaft is sought within a factor of exp(`reach`) of `given_shaft_hz`.
     """
     length = fft.prev_fast_len(2 * len(signal) // (SEGMENTS + 1), real=True)
-    used = signal[: length + (SEGMENTS - 1) * (length // 2)]
-    density = scipy.signal.welch(used, nperseg=length, noverlap=length - length // 2, detrend=False)[1]
+    # Welch's average. Importing `scipy.signal` for it would take longer than a whole diagnosis.
+    segments = np.lib.stride_tricks.sliding_window_view(signal, length)[:: length // 2][:SEGMENTS]
+    density = (np.abs(fft.rfft(segments * np.hanning(length).astype(np.float32))) ** 2).mean(0)
     power = density[: int(0.45 * length)] + np.float32(1e-30)
     stretches = power[: len(power) // MEDIAN_BINS * MEDIAN_BINS].reshape(-1, MEDIAN_BINS)
     medians = np.median(stretches, axis=1)
@@ -66,20 +68,8 @@ def find_tones(signal: Floats, sample_rate_hz: float, given_shaft_hz: float, rea
         in_step = any(abs(np.log(multiple * mains_hz / given_shaft_hz)) < reach for multiple in (1, 2))
         hum_share = power[: round((LOW_HARMONICS + 0.5) * mains_hz / bin_hz)].sum() / power.sum()
         running = in_step and not flat and hum_share < HUM_SHARE
-    return Tones(mains_hz, shaft_hz, bool(running))
-
-
-def is_multiple(hertz: float, of_hz: float, tolerance: float) -> bool:
-    """Return whether `hertz` is a whole multiple of `of_hz`, within the share `tolerance` of itself."""
-    return abs(hertz - round(hertz / of_hz) * of_hz) <= tolerance * hertz
-
-
-def peak_near(signal: Floats, cycles: float, reach: float) -> float:
-    """The strongest frequency within the share `reach` of `cycles`. Both count cycles in the whole signal."""
-    padding = 8
-    spectrum = np.abs(fft.rfft(signal * np.hanning(len(signal)), padding * len(signal)))
-    low, high = (round(padding * (cycles + side * max(1, reach * cycles))) for side in (-1, 1))
-    return (low + int(spectrum[low : high + 1].argmax())) / padding
+    heard = np.flatnonzero(medians >= EMPTY * np.median(medians[: max(3, len(medians) // 8)]))
+    return Tones(mains_hz, shaft_hz, bool(running), float(heard[-1] + 1) * MEDIAN_BINS * bin_hz)
 
 
 def _peaks(power: Floats, threshold: Floats) -> Floats:

@@ -78,7 +78,6 @@ def sweep_ranges(sample_rate_hz: float) -> Ranges:
 # How `twin.examples` turns one run of the bench into many recordings.
 NOISE_G = 0.05
 SECOND_BLEMISH_SHARE = 0.6  # of recordings, which have faint lines of a second race
-STRANGER_G = log_uniform(2 * NOISE_G, 40 * NOISE_G)  # of knocks that `diagnose` must not call healthy
 RECORDING: Ranges = {
     # The power of the impacts over that of the noise. Sound bearings have faint lines at the fault orders
     # too, from waviness and roughness. The gap between the two ranges is where a fault is said to begin.

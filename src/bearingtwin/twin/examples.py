@@ -1,14 +1,13 @@
 """Training examples: the twin's runs as unknown machines and sensors would record them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 from scipy import fft
 from scipy.ndimage import uniform_filter1d
 
-from bearingtwin.bearings import FAULTS
 from bearingtwin.recordings import HEALTHY
 from bearingtwin.signals.envelopes import candidate_bands
 from bearingtwin.signals.resampling import resample
@@ -23,17 +22,9 @@ from bearingtwin.simulation.ranges import (
     PATH,
     RECORDING,
     SECOND_BLEMISH_SHARE,
-    STRANGER_G,
-    Part,
     machine_ranges,
 )
-from bearingtwin.twin.families import REACH
 from bearingtwin.twin.runs import Run
-
-# A given speed that is off by this logarithm or more puts a fault's line beyond the search, whatever its
-# ordinary error.
-WRONG_SPEED = REACH + max(RECORDING["speed_error"]["uniform"])
-UNSTEADY = 50  # times the ordinary drift of the speed
 
 
 @dataclass(frozen=True)
@@ -43,14 +34,7 @@ class Example:
     rpm: float  # as the user would give it
 
 
-def draw_example(
-    runs: Sequence[Run],
-    label: str,
-    random: Generator,
-    decimation: int = 1,
-    unsteadiness: float = 1,
-    loud: str | None = None,
-) -> Example:
+def draw_example(runs: Sequence[Run], label: str, random: Generator, decimation: int = 1) -> Example:
     """Return a recording of the class `label`, on a random quiet machine.
 
     Args:
@@ -58,14 +42,12 @@ def draw_example(
         label: `healthy` or a fault.
         random: The source of every draw.
         decimation: The runs' sample rate over the recording's.
-        unsteadiness: A factor on the drift of the speed.
-        loud: The name of a source of impacts that the machine must have, well above the noise.
     """
     run, values = _pick(runs, label, random), drawn(RECORDING, random)
     simulation = run.simulation
     rate_hz, shaft_hz = simulation.sample_rate_hz / decimation, simulation.nominal_rpm / 60
     steady = np.arange(len(run.acceleration[::decimation])) * (shaft_hz / rate_hz)
-    speed = np.exp(unsteadiness * values["drift"] * _wander(random, steady, 0.1))
+    speed = np.exp(values["drift"] * _wander(random, steady, 0.1))
     turns = np.cumsum(speed) * (shaft_hz / rate_hz)
 
     def at_level(signal: Floats, level_db: float) -> Floats:
@@ -89,29 +71,11 @@ def draw_example(
         **drawn(PATH, random),
     )
     parts, seed = machine_ranges("quiet", rate_hz), int(random.integers(2**62))
-    if loud:
-        parts[loud] = Part(1, parts[loud].ranges | {"level_g": STRANGER_G})
     machine = draw_machine(seed, parts)
     signal = record(
         vibration, 2 * np.pi * turns, rate_hz, measurement, simulation.dynamics, seed, "twin", machine
     )
     return Example(signal, rate_hz, 60 * shaft_hz * np.exp(values["speed_error"]))
-
-
-def draw_stranger(runs: Sequence[Run], random: Generator, decimation: int = 1) -> Example:
-    """Return a recording with impacts that fit no fault of this bearing at the given speed."""
-    kind = str(random.choice(["wrong speed", "looseness", "unsteady", "knocks"], p=[0.55, 0.15, 0.1, 0.2]))
-    if kind in ("looseness", "knocks"):
-        return draw_example(runs, HEALTHY, random, decimation, loud=kind)
-    label = FAULTS[random.integers(len(FAULTS))]
-    if kind == "unsteady":
-        return draw_example(runs, label, random, decimation, UNSTEADY)
-    example, bearing = draw_example(runs, label, random, decimation), runs[0].simulation.bearing
-    error = random.choice([-1, 1]) * np.exp(random.uniform(np.log(WRONG_SPEED), 0.1))
-    # Even impacts at the inner race's order are an inner-race fault under an axial load.
-    if label == "outer" and abs(error + np.log(bearing.bpfi / bearing.bpfo)) < WRONG_SPEED:
-        error = -error
-    return replace(example, rpm=example.rpm * np.exp(error))
 
 
 def _wander(random: Generator, turns: Floats, per_turn: float) -> Floats:

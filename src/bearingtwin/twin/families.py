@@ -7,8 +7,6 @@ from bearingtwin.bearings import Bearing
 from bearingtwin.errors import BearingtwinError
 
 HARMONICS = 4
-# In fewer, a fault's line cannot be told from the shaft's harmonics beside it.
-FEWEST_REVOLUTIONS = 8
 
 # Lines are sought this far from their kinematic order, for an error in the given speed and for slip.
 REACH = 0.1

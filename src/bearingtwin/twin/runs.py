@@ -1,8 +1,7 @@
 """The twin: runs of the virtual test bench with one bearing, and all else drawn at random."""
 
 import math
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,15 +56,6 @@ def twin_simulations(
     ]
 
 
-def run_twin(
-    simulations: Sequence[Simulation], omc: str | None, threads: int = 1, tick: Callable[[], object] = bool
-) -> list[Run]:
-    """`tick` is called after each run."""
-
-    def run(simulation: Simulation) -> Run:
-        acceleration = simulate(simulation, omc).acceleration.astype(np.float32)
-        tick()
-        return Run(simulation, acceleration)
-
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(run, simulations))
+def run_twin(simulations: Sequence[Simulation], omc: str | None) -> list[Run]:
+    """Return what the bearing alone gives in each simulation."""
+    return [Run(each, simulate(each, omc).acceleration.astype(np.float32)) for each in simulations]

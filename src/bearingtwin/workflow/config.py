@@ -24,6 +24,7 @@ from bearingtwin.studies.twin.settings import Twin
 from bearingtwin.studies.validation.settings import Validation
 from bearingtwin.training.plugins import IN_A_FILE
 from bearingtwin.training.settings import Device
+from bearingtwin.twin.detector.settings import DetectorSettings
 
 DEFAULTS = WORKFLOW / "config.yaml"
 PRESETS = ("demo", "quick")
@@ -49,6 +50,7 @@ class Schema(Studies):
     benchmark: Benchmark
     twin: Twin
     tune: Tune
+    detector: DetectorSettings
     validation: Validation
     plots: Plots
     demo: dict[str, Any]

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from bearingtwin.studies.cross_rig.figures import cross_rig_figures
     from bearingtwin.studies.cross_rig.tables import cross_rig_tables
     from bearingtwin.studies.cross_rig.training import train_cross_rig
+    from bearingtwin.studies.diagnosis.scores import score_rig, write_scores
     from bearingtwin.studies.sim_to_real.figures import sim_to_real_figures
     from bearingtwin.studies.sim_to_real.noise import write_noise
     from bearingtwin.studies.sim_to_real.tables import sim_to_real_tables
@@ -37,6 +38,9 @@ if TYPE_CHECKING:
     from bearingtwin.studies.validation.comparison import write_comparison
     from bearingtwin.tables.recordings import write_recordings
     from bearingtwin.training.inputs.computing import write_inputs
+    from bearingtwin.twin.detector.fitting import write_detector
+    from bearingtwin.twin.detector.lessons import write_lessons
+    from bearingtwin.twin.detector.pool import write_runs
     from bearingtwin.workflow.publishing import copy_file, publish, touch
     from bearingtwin.workflow.toolchain import note_compiled, note_openmodelica
 else:

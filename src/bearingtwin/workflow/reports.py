@@ -15,7 +15,7 @@ def report_page(plan: Plan, target: str) -> Job:
     studies = [plan.study(name, scale) for name, scale in TARGETS.get(target, {}).items()]
     recordings = [recording for study in studies for recording in study.recordings]
     pictures = validation.pictures(plan, target, recordings)
-    summaries = [RESULTS / OTHER_TARGETS[target] / "summary.md"] if target in ("tune", "validate") else []
+    summaries = [RESULTS / OTHER_TARGETS[target] / "summary.md"] if target in OTHER_TARGETS else []
     folders = {study.name: (study.results, study.work) for study in studies}
     plots = [plot for study in studies for plot in study.plots()]
     texts = sorted([*PACKAGE.glob("reporting/templates/*"), *PACKAGE.glob("studies/*/paper.md")])

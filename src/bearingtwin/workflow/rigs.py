@@ -113,6 +113,11 @@ class Rigs:
             self._packaged[rig] = {pair[0].name: pair for pair in (packaged_rig(rig) or {}).items()}
         return self._packaged[rig]
 
+    @property
+    def own(self) -> list[str]:
+        """The rigs of the user's sheet."""
+        return list(self._own)
+
     def is_twin(self, rig: str) -> bool:
         return rig in self._twins
 

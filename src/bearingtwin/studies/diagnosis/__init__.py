@@ -1,0 +1,1 @@
+"""How the shipped diagnoser does on labelled rigs."""

@@ -1,0 +1,1 @@
+"""One detector for every bearing, and the simulations that it learns from."""
