@@ -1,4 +1,4 @@
-# The training sets whose figures docs/sim-to-real.md gives: 9 of the full study's 65, with 8 seeds of the 20.
+# The nine training sets whose figures docs/sim-to-real.md gives, with 8 seeds.
 #   ./run sim_to_real --configfile benchmarks/sim_to_real.yaml --directory short
 sim_to_real:
   cases:
