@@ -2,14 +2,17 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy import stats
 
 from bearingtwin.evaluation.intervals import crossed_interval, mean_interval, window_blocks
 from bearingtwin.studies.sim_to_real.accuracies import Accuracies
 from bearingtwin.studies.sim_to_real.design import COUNTS
+from bearingtwin.studies.sim_to_real.figures import sim_to_real_figures
 from bearingtwin.studies.sim_to_real.tables import _gains
-from bearingtwin.tables.results import PREDICTIONS
+from bearingtwin.tables.results import PREDICTIONS, RUNS
+from bearingtwin.workflow.config import load_config
 
 
 def windows(files, count, step, length=6):
@@ -83,3 +86,15 @@ def test_a_gain_that_every_seed_owes_to_one_stretch_is_not_significant(tmp_path)
     assert gains.loc["x_1", "low"] < 0 < gains.loc["x_1", "gain"] == pytest.approx(10 / 182, rel=1e-5)
     expected = stats.ttest_1samp(np.array([10, 20, 0]) / 182, 0).confidence_interval()
     assert gains.loc["all_folds_1", ["low", "high"]].tolist() == pytest.approx(expected, rel=1e-5)
+
+
+def test_a_rig_without_labels_gets_no_learning_curve(tmp_path):
+    known = {"task": "x_25", "seed": 0, "file": "a", "start": 0, "stop": 6, "predicted": "inner"}
+    facts = {"data_set": "x", "mixing": "", **dict.fromkeys(COUNTS, 25)}
+    for table in (RUNS, PREDICTIONS):
+        columns = {name: pa.array([known.get(name)], kind) for name, kind in table.columns.items()}
+        further = {name: [value] for name, value in facts.items() if table is RUNS}
+        table.write(tmp_path / f"{table.kind}.parquet", pa.table(columns | further))
+    settings = load_config(overrides={"plots": {"dpi": 50}}).settings
+    sim_to_real_figures(tmp_path, tmp_path, settings.plots, settings.sim_to_real.cases, {"x": ["x_25"]})
+    assert [path.name for path in tmp_path.glob("*.png")] == ["confusion.png"]

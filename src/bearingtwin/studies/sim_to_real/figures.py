@@ -44,7 +44,7 @@ def sim_to_real_figures(
     scored = runs.dropna(subset="accuracy")
     accuracies = Accuracies(folder)
     estimates = {task: accuracies.of(task)[:3] for task in scored["task"].unique()}
-    scored = scored.join(pd.DataFrame.from_dict(estimates, "index", columns=INTERVAL), on="task")
+    scored = scored.join(pd.DataFrame([*scored["task"].map(estimates)], scored.index, INTERVAL))
     for case in [name for name in FIGURES if name in cases and len(in_case(scored, cases[name]))]:
         name, title, xlabel = FIGURES[case]
         figure = _learning_curves(scored, partial(_curves, case, cases), title, xlabel)
