@@ -39,7 +39,7 @@ def test_verdicts_with_the_speed_three_per_cent_off(scene, rpm, rate, error):
 
 
 @pytest.mark.parametrize("fault", ["inner", "outer", "ball"])
-@pytest.mark.parametrize("factor", [0.3, 0.55, 0.8, 0.88, 1.13, 1.3, 2.4])
+@pytest.mark.parametrize("factor", [0.3, 0.55, 0.66, 0.8, 0.88, 1.13, 1.3, 1.5, 2.4])
 def test_a_wrong_speed_gives_neither_healthy_nor_another_part(fault, factor):
     machine = Machine(rpm=1750 * factor, seconds=2)
     result = diagnose(machine.sound() + machine.fault(fault), 12_000, 1750, BEARING)
@@ -157,6 +157,12 @@ def test_healthy_needs_bandwidth_whatever_the_stored_rate(rate, stored_at):
 @pytest.mark.parametrize(("gain", "verdict"), [(0.01, "healthy"), (3, "inconclusive")])
 def test_healthy_needs_a_low_level_where_the_unit_is_known(gain, verdict):
     assert diagnose(gain * Machine().sound(), 12_000, 1750, BEARING, unit="g").verdict == verdict
+
+
+def test_impacts_that_come_too_fast_to_be_seen_are_not_healthy():
+    machine = Machine(5990, 51_200, 1, balls=20, ratio=0.11)
+    bearing = Bearing(balls=20, ball_diameter_mm=8, pitch_diameter_mm=8 / 0.11)
+    assert diagnose(machine.sound() + machine.fault("outer"), 51_200, 5990, bearing).verdict != "healthy"
 
 
 def test_one_suspect_stretch_among_many_is_chance_but_a_run_or_a_certainty_is_not():

@@ -22,7 +22,7 @@ from bearingtwin.twin.stretches import Stretch
 RULES = ("trace", "beside", "speed", "harmonic", "impacts", "coverage", "running", "level")
 
 # A height is log(1 + a peak's excess over the noise, in standard deviations), and a score a mean of heights.
-TONAL = 5.0  # harmonics that all have this height in the plain spectrum are no trace
+TONAL = 7.0  # harmonics that all have this height in the plain spectrum are no trace
 SHARP = 2.5  # the mean height of the high harmonics of a damaged cage
 IMPULSIVE = 6.0  # the kurtosis below which irregular impacts are a trace
 BESIDE_DEPTH, BESIDE_SURE = (
@@ -37,6 +37,7 @@ STRONG_DEPTH, STRONG_PEAKINESS = 0.35, 3.0  # other impacts that pass either cou
 ELECTRICAL = 0.7  # the probability from which such impacts are put down to the mains or a drive
 POSSIBLE = 0.15  # a family that is no trace rules out `healthy`, with this probability of being the bearing's
 HEALTHY_BANDWIDTH_HZ, HEALTHY_REVOLUTIONS = 3000, 16
+FASTEST_BPFI_HZ = 700  # bands that are wide enough for faster impacts start above the usual resonances
 HIGH_RMS_G = 2.0
 COINCIDENCE = 0.004  # a peak this near a multiple of a declared frequency is taken to be one
 
@@ -77,6 +78,11 @@ def read(stretch: Stretch, orders: Orders, measured: bool, declared: Declared, r
         fitting = _near(families.hertz / stretch.shaft_hz, orders, reach)
         if families.shaft_score > CLEAR and not measured:
             fitting |= _near(families.hertz / families.shaft_hz, orders, MOST_SLIP)
+        if not measured:
+            # At a speed that is far off, one part's family falls on another's. The shaft's family tells.
+            rival = stretch.shaft_if[:, : PARTS.index("cage")].max(1, keepdims=True)
+            own = np.maximum(stretch.shaft_if, families.shaft_score)
+            fitting &= (rival < own + CLEAR) | (families.hertz < stretch.shaft_hz)[:, None]
         parts *= fitting
     weak = ((families.depth < rules.depth) & (families.tonal < TONAL))[:, None].repeat(len(PARTS), 1)
     # A cage knocks too seldom to give a deep family, and a damaged ball gives a blunt one at the same rate.
@@ -147,7 +153,7 @@ def lasting(probabilities: Sequence[float]) -> float:
     return float(max(in_a_row, 1 - count * (1 - max(probabilities))))
 
 
-def doubt_of_coverage(stretches: Sequence[Stretch], rules: Rules) -> str | None:
+def doubt_of_coverage(stretches: Sequence[Stretch], orders: Orders, rules: Rules) -> str | None:
     """The rules `running` and `coverage`: why one channel's stretches are too little for `healthy`."""
     running = [each for each in stretches if each.running or not rules.use("running")]
     if not running:
@@ -159,6 +165,8 @@ def doubt_of_coverage(stretches: Sequence[Stretch], rules: Rules) -> str | None:
             f"the recording reaches only {bandwidth_hz:,.0f} Hz, and a defect often rings higher; "
             "record at 8 kHz or more"
         )
+    if (bpfi_hz := orders.impact_orders[1] * min(each.shaft_hz for each in running)) > FASTEST_BPFI_HZ:
+        return f"at a BPFI of {bpfi_hz:,.0f} Hz, a defect's impacts may ring into each other and stay unseen"
     if (turns := sum((each.to_s - each.from_s) * each.shaft_hz for each in running)) < HEALTHY_REVOLUTIONS:
         return f"{turns:.0f} revolutions are too few to rule one out; record {HEALTHY_REVOLUTIONS} or more"
     return None

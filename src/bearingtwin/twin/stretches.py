@@ -13,7 +13,7 @@ from bearingtwin.signals.envelopes import Envelopes, candidate_bands, standardis
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.signals.tones import find_tones
 from bearingtwin.signals.tracking import follow_speed
-from bearingtwin.twin.detector.families import REACH, Families, propose
+from bearingtwin.twin.detector.families import REACH, Families, propose, shaft_scores
 from bearingtwin.twin.detector.network import Detector, Opinion
 from bearingtwin.twin.detector.orders import PARTS, Orders
 from bearingtwin.twin.detector.spectra import PLAIN, STEP, Spectra, rows_of, spectra_of
@@ -61,6 +61,7 @@ class Stretch:
     opinion: Opinion
     bands_hz: list[tuple[float, float]]  # of each family
     slower: Floats  # for each family: the weakest lower harmonic of a slower train, over the family's peak
+    shaft_if: Floats  # (families, PARTS): the score of the shaft's family, if the family were that part's
     course: Floats  # (families, PIECES): how deep each family is in each piece
     kurtosis: float  # of the most impulsive band
     peakiness: float  # the mean square over the squared mean of an envelope: under 2 for noise
@@ -160,6 +161,7 @@ def examine(
         opinion,
         [spectra.bands_hz[band] for band in families.band],
         _slower(spectra, families, shaft_hz),
+        _shaft_if(spectra, families, orders),
         _course(rows, families, spectra.seconds) if speed is None else np.ones((len(families.band), PIECES)),
         float(spectra.kurtosis.max()),
         float(peakiness.max()),
@@ -213,6 +215,13 @@ def _slower(spectra: Spectra, families: Families, shaft_hz: float) -> Floats:
     # A family with next to no first peak has borrowed its harmonics from another.
     borrowed = spectra.depth(families.band, families.hertz, 1) < FIRST_SHARE * families.depth
     return np.where(borrowed & (families.depth >= UNMODULATED), 1, slower)
+
+
+def _shaft_if(spectra: Spectra, families: Families, orders: Orders) -> Floats:
+    """Each part's order implies a speed, however far from the given one. Without a geometry, none does."""
+    speeds_hz = families.hertz[:, None] / [orders.spans[part][0] for part in PARTS]
+    scores = shaft_scores(spectra, spectra.cells(speeds_hz[..., None] * np.exp(STEP * np.arange(-10, 11))))
+    return np.asarray((scores[:PLAIN].max(0) + scores[PLAIN]).max(-1) * orders.exact)
 
 
 def _course(rows: Envelopes, families: Families, seconds: float) -> Floats:

@@ -121,7 +121,7 @@ def _without_findings(
     if worst.unnamed >= rules.damaged and not impacting:
         return DAMAGED, f"the vibration is that of a damaged bearing, but names no part surely{worst.hint()}"
     # One channel that covers enough will do, but a doubt about the impacts or the level of any one counts.
-    lacking = [doubt_of_coverage(each.channel.stretches, rules) for each in channels]
+    lacking = [doubt_of_coverage(each.channel.stretches, case.orders, rules) for each in channels]
     doubts = [
         *(doubt_of_level(each.channel.levels, case.declared, rules) for each in channels),
         *(reading.doubt for each in channels for reading in each.readings),

@@ -46,8 +46,7 @@ class Families:
 def propose(spectra: Spectra, shaft_hz: float, orders: Orders) -> Families:
     """Return the clearest families near each defect frequency and elsewhere, with their descriptions."""
     speeds = spectra.cells(shaft_hz * np.exp(_SPEEDS))
-    # Without a peak at 1× itself, any family would pass for a harmonic of some speed.
-    shaft = spectra.score[:, speeds] * (spectra.height[:, speeds] - 1).clip(0, 1.5) / 1.5
+    shaft = shaft_scores(spectra, speeds)
     in_envelope, in_plain = shaft[:PLAIN].max(0), shaft[PLAIN]
     likeliest = int((in_envelope + in_plain - TRUST * np.abs(_SPEEDS)).argmax())
     turn_hz = shaft_hz * math.exp(_SPEEDS[likeliest])
@@ -76,6 +75,12 @@ def propose(spectra: Spectra, shaft_hz: float, orders: Orders) -> Families:
     return Families(
         hertz, band, spectra.family_depth(band, hertz), sharpness, tonal, features, turn_hz, score
     )
+
+
+def shaft_scores(spectra: Spectra, cells: NDArray[np.intp]) -> Floats:
+    """Return how clearly each row shows a shaft that turns at the frequency of each of `cells`."""
+    # Without a peak at 1× itself, any family would pass for a harmonic of some speed.
+    return np.asarray(spectra.score[:, cells] * (spectra.height[:, cells] - 1).clip(0, 1.5) / 1.5)
 
 
 def _search(
