@@ -117,7 +117,8 @@ def _other_impacts(
         return np.asarray((np.abs(ratios / np.rint(ratios) - 1) > MOST_SLIP / 2).all(1))
 
     left = strong & (stretch.slower <= LIKE_HARMONIC) & unexplained(families.hertz)
-    in_step_hz = families.hertz[left & (others == "shaft")].tolist()
+    deepest_first = np.argsort(-families.depth)
+    in_step_hz = families.hertz[deepest_first][(left & (others == "shaft"))[deepest_first]].tolist()
     if (
         knock.score > CLEAR
         and (peaky or knock.depth > STRONG_DEPTH)
@@ -125,8 +126,8 @@ def _other_impacts(
     ):
         in_step_hz.append(knock.hertz)
     if in_step_hz:
-        return min(in_step_hz), (
-            f"there are impacts in step with the shaft, at {min(in_step_hz) / families.shaft_hz:.1f}×, which "
+        return in_step_hz[0], (
+            f"there are impacts in step with the shaft, at {in_step_hz[0] / families.shaft_hz:.1f}×, which "
             "could hide a defect; look for looseness, a rub or a worn coupling, or declare gears and vanes"
         )
     left |= (kinds[:, : len(PARTS)].sum(1) > POSSIBLE) & (families.depth > rules.depth)
