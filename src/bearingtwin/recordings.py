@@ -67,7 +67,7 @@ class Recording:
             raise BearingtwinError(
                 f"this study needs the bearing of the rig {self.rig}, and that of {self.name} is not known. "
                 "Leave the recording out or, in its row of the sheet, "
-                "fill in bearing, or balls, ball_diameter_mm and pitch_diameter_mm"
+                "fill in balls, ball_diameter_mm and pitch_diameter_mm"
             )
         return self.bearing
 

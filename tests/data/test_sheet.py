@@ -38,6 +38,7 @@ def assert_as_written(rows, folder):
         "", "", folder / CELLS[1][0], 1772.5, "Prüfstand", "inner", Bearing.checked(6205), "0", 12000, 0.5
     )
     expected = [first, Row("", "", folder / "b.wav", 900, "Prüfstand")]
+    expected[0] = replace(first, designation="6205")
     assert [replace(row, origin="", file="", attributes={}) for row in rows] == expected
 
 
@@ -144,7 +145,7 @@ def test_spellings_of_a_label_agree(label, spellings):
         ("file,rpm,tacho,ppr\na,900,key,1.5", "not a whole number"),
         ("file,rpm\n,900", "row 2: file is empty"),
         ("file;rpm;load\na;900;1.500", "could be 1.5 or 1500"),
-        ("file,rpm,bearing\na,900,6206", "row 2: unknown bearing '6206'"),
+        ("file,rpm,bearing\na,900,pump", "row 2: 'pump' is no designation"),
         ("file,rpm,balls\na,900,9", "row 2: ball_diameter_mm: this setting is required"),
         ('rpm,file\n900,"a\n900,b', "is a quote left open"),
         ('file,rpm,note\na.csv,900,"loud\nb.csv,900,quiet', "row 2: one of its cells holds the next rows"),
@@ -271,3 +272,12 @@ def test_notes_that_version_0_2_allowed_stay_notes(tmp_path):
     plant, sensed = read(tmp_path, header + "a,900,Unit 3,yes,none,x,y\nb,900,100 mV/g\n")
     assert (plant.unit, plant.speed, sensed.unit) == (None, None, "100mV/g")
     assert plant.attributes == {"Unit": "Unit 3", "speed change": "none", "note": "x", "note 7": "y"}
+
+
+def test_a_designation_gives_a_geometry_only_where_one_is_published(tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text("file,rpm,bearing\na,900,SKF 6205-2RS\nb,900,6305\nc,900,\n")
+    assert [(row.bearing, row.designation) for row in read_sheet(sheet)] == [
+        (Bearing.checked("6205"), "SKF 6205-2RS"),
+        (None, "6305"),
+        (None, None),
+    ]

@@ -21,6 +21,7 @@ from bearingtwin.data.sheet_columns import (
 )
 from bearingtwin.data.sheet_layout import Line, Listing, find_listings, locate
 from bearingtwin.data.speeds import SpeedChannel, mean_rpm
+from bearingtwin.designations import bearing_choices
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import column_key
 
@@ -38,7 +39,7 @@ class Row:
     rpm: float  # as given, or the mean of `rpm_range`, or else the mean that `speed` measures
     rig: str | None = None
     label: str | None = None
-    bearing: Bearing | None = None
+    bearing: Bearing | None = None  # where its geometry is known
     channel: str | None = None  # one or several, as typed; `data.ingest.choose_several` finds them
     sample_rate_hz: float | None = None
     load: float | None = None
@@ -50,6 +51,7 @@ class Row:
     rpm_range: tuple[float, float] | None = None  # at the start and the end
     speed: SpeedChannel | None = None
     attributes: Mapping[str, str] = field(default_factory=dict, hash=False)  # the sheet's own columns
+    designation: str | None = None  # such as 6309-2Z, which seldom settles the geometry
 
 
 @dataclass(frozen=True)
@@ -206,6 +208,7 @@ def _row(
         rig=given.get("rig"),
         label=None if label.lower() in UNKNOWN else class_of(label),
         bearing=_bearing(given.get("bearing"), numbers),
+        designation=given.get("bearing"),
         channel=given.get("channel"),
         sample_rate_hz=numbers.get("sample_rate_hz"),
         load=numbers.get("load"),
@@ -238,9 +241,5 @@ def _bearing(number: str | None, numbers: dict[str, float]) -> Bearing | None:
         return Bearing.checked(dimensions)
     if number is None:
         return None
-    try:
-        return Bearing.checked(Bearing.checked(number).model_dump() | dimensions)
-    except BearingtwinError as error:
-        raise BearingtwinError(
-            f"{error} (for another bearing, fill in balls, ball_diameter_mm and pitch_diameter_mm)"
-        ) from None
+    choices = bearing_choices(number)
+    return Bearing.checked(choices.bearings[0].model_dump() | dimensions) if choices.exact else None
