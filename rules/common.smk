@@ -11,7 +11,7 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import PACKAGE, WORKFLOW
 from bearingtwin.workflow import reports, results, runner, signals, simulations, training, tune, windows
 from bearingtwin.workflow.config import load_config
-from bearingtwin.workflow.lock import hold_work_folder
+from bearingtwin.workflow.lock import LOCAL, hold_work_folder
 from bearingtwin.workflow.plan import STUDIES, Plan
 from bearingtwin.workflow.publishing import RECEIPT
 from bearingtwin.workflow.stale import Scheduled, withdraw_stale
@@ -21,6 +21,7 @@ ENVIRONMENT = "../envs/bearingtwin.yaml"
 WORK = "work/{study}/{scale}"
 RESULTS = "results/{study}/{scale}"
 LOGS = "logs/{study}/{scale}"
+LOCKS = Path(".snakemake", "locks")
 
 
 @contextmanager
@@ -34,7 +35,7 @@ def plain_errors():
 
 with plain_errors():
     if workflow.is_main_process and not workflow.output_settings.dryrun:
-        hold_work_folder(Path.cwd(), stale=Path(".snakemake", "locks"))
+        hold_work_folder(Path.cwd(), stale=LOCKS)
     files = [*Path().glob("config.yaml"), *map(Path, workflow.overwrite_configfiles)]
     plan = Plan(load_config(files, workflow.config_settings.config))
 
@@ -104,6 +105,8 @@ def prepare_run():
         )
         for job in dag.jobs
     ]
+    if workflow.is_main_process and workflow.local_exec:
+        (LOCKS / LOCAL).touch()
     if workflow.is_main_process and not workflow.touch:
         with plain_errors():
             withdraw_stale(plan, scheduled)

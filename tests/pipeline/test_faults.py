@@ -23,8 +23,11 @@ ONE_RUN = f"work/cross_rig/full/scores/{BLOCK}/predictions.parquet"  # takes 12 
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
-def test_a_killed_run_resumes_to_the_same_results(project, finished, seed):
-    """The kill comes at a random moment after a random job has started."""
+def test_a_killed_run_resumes_to_the_same_results(project, finished, seed, monkeypatch):
+    """The kill comes at a random moment after a random job has started. A local run needs no squeue."""
+    (project.root / "squeue").write_text("#!/bin/sh\nexit 1\n")
+    (project.root / "squeue").chmod(0o755)
+    monkeypatch.setenv("PATH", str(project.root), prepend=os.pathsep)
     chance, logs = random.Random(seed), project.root / "killed" / "logs"
     process = project.start(ONE_RUN, folder="killed", start_new_session=True)
     started = chance.randint(1, 11)
@@ -119,15 +122,17 @@ def test_a_dry_run_gives_the_same_message(project, fault):
     assert "Traceback" not in output
 
 
-def test_ctrl_c_ends_a_run_without_a_traceback(project):
+@pytest.mark.parametrize("send", [os.killpg, os.kill])
+def test_ctrl_c_ends_a_run_without_a_traceback(project, send):
+    """A signal to the main process alone stands for one that a job misses as it starts."""
     project.edit("settings.yaml", "steps: 6", "steps: 100000")
     logs = project.root / "work" / "logs" / "cross_rig" / "full" / "train"
     shutil.rmtree(logs)
     process = project.start("cross_rig", start_new_session=True)
     while not list(logs.rglob("*.log")) and process.poll() is None:
         time.sleep(0.02)
-    os.killpg(process.pid, signal.SIGINT)
-    output = process.communicate()[0]
+    send(process.pid, signal.SIGINT)
+    output = process.communicate(timeout=60)[0]
     assert process.returncode == 130, output
     assert "Traceback" not in output
     assert output.splitlines()[-1].startswith("Interrupted")

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
+from threading import Event
 from types import FrameType
 
 from bearingtwin.errors import BearingtwinError
@@ -47,6 +48,7 @@ def execute(arguments: argparse.Namespace) -> int:
     from bearingtwin.datasets.download import DATA_VARIABLE
     from bearingtwin.files import WORKFLOW
     from bearingtwin.workflow.config import load_config
+    from bearingtwin.workflow.runner import INTERRUPTED
 
     directory = arguments.directory.resolve()
     # Snakemake reads these files too, but says less about what is wrong with one.
@@ -70,14 +72,14 @@ def execute(arguments: argparse.Namespace) -> int:
         if builds and not options.logger:
             options.logger = ["bearingtwin"]
         _check_writable(directory)
-        with _noting_interrupts() as interrupts:
+        with _noting(INTERRUPTED):
             succeeded = args_to_api(options, parser)
     except (BearingtwinError, OSError):
         raise
     except Exception as error:
         print_exception(error)
         return 1
-    if interrupts:
+    if INTERRUPTED.is_set():
         print("Interrupted. The same command carries on from here.", file=sys.stderr)
         return 130
     if succeeded and builds:
@@ -100,18 +102,18 @@ def _parsed(argv: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespac
 
 
 @contextmanager
-def _noting_interrupts() -> Iterator[list[int]]:
+def _noting(interrupted: Event) -> Iterator[None]:
     """Snakemake catches Ctrl-C itself, and only says that the run has failed."""
-    interrupts = []
+    interrupted.clear()
 
     def note(number: int, frame: FrameType | None) -> None:
-        interrupts.append(number)
+        interrupted.set()
         logging.disable()  # all that follows is the jobs' failure, which the user asked for
         raise KeyboardInterrupt
 
     before = signal.signal(signal.SIGINT, note)
     try:
-        yield interrupts
+        yield
     finally:
         signal.signal(signal.SIGINT, before)
 

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from bearingtwin.errors import BearingtwinError
 
 POLL_SECONDS = 10
+LOCAL = "local"  # a file beside the locks of a run that submits no jobs
 
 
 @cache
@@ -30,7 +31,7 @@ def hold_work_folder(folder: Path, stale: Path) -> FileLock:
             f"another run is working in {folder}; wait for it, or use --directory"
         ) from None
     if any(stale.glob("*")):
-        if jobs := cluster_jobs(folder):
+        if jobs := [] if (stale / LOCAL).exists() else cluster_jobs(folder):
             print(
                 f"Waiting for an earlier run's SLURM jobs. To end them: scancel {' '.join(jobs)}",
                 file=sys.stderr,

@@ -16,6 +16,8 @@ from pathlib import Path
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.workflow.jobs import Job
 
+INTERRUPTED = threading.Event()  # by Ctrl-C
+_GRACE_SECONDS = 1
 _FORKS = multiprocessing.get_context("forkserver")
 # Starting a process polls all others, and could take an exit status that another thread is about to read.
 _POLLING = threading.Lock()
@@ -38,7 +40,10 @@ def run_forked(job: Job, log: Path) -> None:
     process = _FORKS.Process(target=run_logged, args=(job, log))
     with _POLLING:
         process.start()
-    wait([process.sentinel])
+    while not wait([process.sentinel], _GRACE_SECONDS):
+        # A job that was being forked has missed the signal.
+        if INTERRUPTED.is_set() and not wait([process.sentinel], _GRACE_SECONDS):
+            process.terminate()
     with _POLLING:
         process.join()
     if process.exitcode:
