@@ -107,12 +107,12 @@ def test_a_picture_that_cannot_be_saved_loses_no_verdict(capsys):
 
 
 def test_a_bad_row_stops_no_other(capsys):
-    Path("sheet.csv").write_text("file,rpm,bearing\na.wav,fast,6205\na.wav,1750,6305\na.wav,1750,6205\n")
+    Path("sheet.csv").write_text("file,rpm,bearing\na.wav,fast,6205\na.wav,1750,fan\na.wav,1750,6205\n")
     assert main(["diagnose", "--sheet", "sheet.csv", "--json", "--plot", "out"]) == 1
     out, err = capsys.readouterr()
     assert [row.get("error", False) for row in json.loads(out)] == [True, True, False]
     assert "row 2: rpm" in err
-    assert "row 3: unknown bearing '6305'" in err
+    assert "row 3: 'fan' is no designation" in err
 
 
 def test_every_output_names_its_channel(capsys):

@@ -116,3 +116,14 @@ def test_every_live_channel_is_judged_at_the_speed_of_the_tacho(speed, capsys, t
     assert (row["verdict"], row["channels"], row["speed_source"]) == ("outer", ["X", "Z"], "measured")
     assert (row["findings"][0]["channel"], row["rpm"]) == ("Z", pytest.approx(1610, abs=1))
     assert row["note"].startswith("Y is dead")
+
+
+@pytest.mark.usefixtures("files")
+def test_a_rows_own_bearing_wins_over_the_options(capsys, tmp_path):
+    rows = ["inner.wav;1750;;3,585;5,415", "inner.wav;1750;SKF 6305-2Z;;", "inner.wav;1750;;104,6;157,9"]
+    (tmp_path / "sheet.csv").write_text("\n".join(["file;rpm;bearing;BPFO;BPFI", *rows]))
+    status, out, _ = run(capsys, "--sheet", "sheet.csv", "--bearing", "6205", "--json")
+    by_orders, by_designation, in_hertz = json.loads(out)
+    assert (status, by_orders["verdict"], in_hertz["verdict"]) == (0, "inner", "inner")
+    assert by_designation["bearing"].startswith("6305, a deep groove")
+    assert json.loads(run(capsys, "--sheet", "sheet.csv", "--bearing", "6203", "--json")[1])[0] == by_orders

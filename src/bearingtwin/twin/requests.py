@@ -1,5 +1,6 @@
 """What a user says of a recording that is to be diagnosed. Quick to import, since every job plan does."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,10 @@ from pydantic import Field, PositiveInt
 from bearingtwin.bearings import Bearing
 from bearingtwin.data.sheet import Row
 from bearingtwin.data.speeds import SpeedChannel
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.recordings import column_key
 from bearingtwin.schema import Settings
+from bearingtwin.twin.families import bearing_with_orders
 
 # A geometry, a designation such as "6309-2Z", or None for any bearing.
 KnownBearing = Bearing | str | None
@@ -49,10 +53,18 @@ def request_of(row: Row, options: Request) -> Request:
     return Request(
         row.path,
         row.rpm,
-        row.bearing or options.bearing,
+        row.bearing or _with_orders(row) or row.designation or options.bearing,
         row.channel or options.channel,
         row.sample_rate_hz or options.sample_rate_hz,
         row.unit or options.unit,
         row.speed,
         options.declared,
     )
+
+
+def _with_orders(row: Row) -> Bearing | None:
+    """The bearing of the columns `bpfo` and `bpfi`, unless they hold something else, such as hertz."""
+    cells = {column_key(title): text.replace(",", ".") for title, text in row.attributes.items()}
+    with suppress(KeyError, ValueError, BearingtwinError):
+        return bearing_with_orders(float(cells["bpfo"]), float(cells["bpfi"]))
+    return None
