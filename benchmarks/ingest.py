@@ -20,7 +20,8 @@ import soundfile
 from pyarrow import csv, parquet
 
 from bearingtwin.data.hashes import SETTLED_NS, remembered_sha256
-from bearingtwin.data.ingest import OwnFile, ingest_own
+from bearingtwin.data.ingest import OwnFile
+from bearingtwin.datasets.ingest import ingest_own
 from bearingtwin.recordings import Recording
 from bearingtwin.segments.cutting import write_segments
 from bearingtwin.segments.settings import Cut, Windowing

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 from bearingtwin import load_windows
-from bearingtwin.data.ingest import OwnFile, ingest_own
+from bearingtwin.data.ingest import OwnFile
 from bearingtwin.datasets.catalogue import catalogue
-from bearingtwin.datasets.ingest import ingest
+from bearingtwin.datasets.ingest import ingest, ingest_own
 from bearingtwin.datasets.packaged import bearing_of, ingest_packaged, packaged_rig
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.tables.signals import SIGNAL, read_samples

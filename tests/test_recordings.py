@@ -13,9 +13,10 @@ from sheets import RATE, findings, plan_of, rows, tables
 from toy import read_inputs
 
 from bearingtwin.data import ingest, speeds
-from bearingtwin.data.ingest import OwnFile, ingest_own
+from bearingtwin.data.ingest import OwnFile
 from bearingtwin.data.sheet import read_sheet
 from bearingtwin.data.speeds import SpeedChannel
+from bearingtwin.datasets.ingest import ingest_own
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.features.extraction import extract
 from bearingtwin.files import PACKAGE

@@ -11,12 +11,9 @@ from typing import Any
 import numpy as np
 
 from bearingtwin.data.channels import Channel, choose, list_channels
-from bearingtwin.data.hashes import remembered_sha256
 from bearingtwin.data.health import Health, Samples
-from bearingtwin.data.rates import Rate
 from bearingtwin.data.readers import Stream
 from bearingtwin.data.speeds import SpeedChannel, speed_curve
-from bearingtwin.datasets.catalogue import public_file_at
 from bearingtwin.errors import BearingtwinError, UnsettledError
 from bearingtwin.tables.signals import GROUP_ROWS, write_blocks
 
@@ -33,20 +30,6 @@ class OwnFile:
     sample_rate_hz: float | None
     unit: str | None = None
     speed: SpeedChannel | None = None
-
-
-def ingest_own(output: Path, own: OwnFile, hashes: Path) -> None:
-    """Write a file's signal table. A faulty signal is stored too, so that the data check can report it."""
-    file_hash = remembered_sha256(own.path, hashes)
-    public = public_file_at(own.path, file_hash)
-    rate, given = public and public.sample_rate_hz, own.sample_rate_hz
-    if public and rate and given and not Rate(rate).agrees(Rate(given)):
-        raise BearingtwinError(
-            f"{own.path} is {public.file} of the data set {public.rig}, which was sampled at "
-            f"{rate:g} Hz, but the sheet gives {given:g} Hz. Correct its "
-            "sample_rate_hz, or rename the file if you have resampled it"
-        )
-    convert(output, own, file_hash)
 
 
 def choose_several(channels: Sequence[Channel], wanted: str | None) -> list[Channel]:

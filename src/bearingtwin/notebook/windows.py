@@ -10,9 +10,8 @@ import pyarrow as pa
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from bearingtwin.data.ingest import ingest_own
 from bearingtwin.datasets.catalogue import DATA_SETS
-from bearingtwin.datasets.ingest import ingest
+from bearingtwin.datasets.ingest import ingest, ingest_own
 from bearingtwin.datasets.packaged import ingest_packaged
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import slug

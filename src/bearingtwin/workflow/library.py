@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from bearingtwin.deferred import declared_imports
 
 if TYPE_CHECKING:
-    from bearingtwin.data.ingest import ingest_own
-    from bearingtwin.datasets.ingest import ingest
+    from bearingtwin.datasets.ingest import ingest, ingest_own
     from bearingtwin.datasets.packaged import ingest_packaged
     from bearingtwin.evaluation.collection import collect
     from bearingtwin.evaluation.embedding import write_embedding

@@ -14,6 +14,7 @@ from matplotlib.gridspec import SubplotSpec
 from bearingtwin.plots.confusion import draw_confusion
 from bearingtwin.plots.figure import MARKERS, PALETTE, new_figure, save
 from bearingtwin.plots.settings import Plots
+from bearingtwin.reporting.formats import rounded
 from bearingtwin.reporting.results import is_simulated, read_runs
 from bearingtwin.studies.sim_to_real.accuracies import Accuracies
 from bearingtwin.studies.sim_to_real.settings import Case, CaseName
@@ -120,7 +121,7 @@ def _axes(figure: Figure, place: SubplotSpec, majority: float, broken: bool) -> 
     rows = place.subgridspec(2, 1, height_ratios=(10, 1))
     axes = figure.add_subplot(rows[0])
     foot = figure.add_subplot(rows[1], sharex=axes, ylim=(majority - 1, majority + 1))
-    foot.set_yticks([majority], [f"{majority:.1f}"])
+    foot.set_yticks([majority], [rounded(majority)])
     axes.spines["bottom"].set_visible(False)
     axes.tick_params(bottom=False, labelbottom=False)
     return axes, foot

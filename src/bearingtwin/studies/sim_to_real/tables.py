@@ -13,6 +13,7 @@ from bearingtwin.reporting.formats import (
     markdown,
     markdown_text,
     mean_sd,
+    percent,
     wide,
     write_csv,
     write_text,
@@ -98,7 +99,7 @@ def _gains(folder: Path, runs: pd.DataFrame, accuracies: Accuracies, folds: Sequ
     )
     write_csv(folder / "gains.csv", gains.assign(test_data=test_data(runs)))
     for column in gains.columns[2:-1]:
-        gains[column] = gains[column].map(lambda share: f"{100 * share:.1f}")
+        gains[column] = gains[column].map(percent)
     write_text(
         folder / "gains.md",
         f"## What added samples gain, tested on {test_data(runs)} data",
