@@ -37,7 +37,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     form.add_argument("--csv", action="store_true", help="print a table with one row a file")
     parser.add_argument("--plot", type=Path, metavar="DIR", help="save each file's evidence in this folder")
     parser.add_argument("--force", action="store_true", help="let pictures replace files of your own")
-    parser.add_argument("--omc", help=argparse.SUPPRESS)  # has no effect: a diagnosis simulates nothing
 
 
 def execute(arguments: argparse.Namespace) -> int:
