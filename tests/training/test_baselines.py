@@ -46,8 +46,8 @@ def mean(values):
     return sum(values) / len(values)
 
 
-def kernel(rows, bandwidths=BANDWIDTHS):
-    scale = mean(((a - b) ** 2).sum().item() for a, b in itertools.permutations(rows, 2))
+def kernel(rows, bandwidths=BANDWIDTHS, held=torch.Tensor.detach):
+    scale = held(mean(((a - b) ** 2).sum() for a, b in itertools.permutations(rows, 2)))
     return lambda i, j: sum(torch.exp(-((rows[i] - rows[j]) ** 2).sum() / (b * scale)) for b in bandwidths)
 
 
@@ -78,7 +78,7 @@ def plain_transfer(name, method, layers):
         case "lmmd":
             classes = set(LABELS.tolist()) & set(guessed[6:])
             weights = (([float(y == c) for y in LABELS], [row[c] for row in soft[6:]]) for c in classes)
-            return mean(mmd(kernel(hidden), *each) for each in weights), 1
+            return mean(mmd(kernel(hidden, held=torch.clone), *each) for each in weights), 1
         case "dann":
             return domain(map(method.discriminator, hidden)), -RAMP
         case "cdan":

@@ -1,9 +1,10 @@
 """Deep subdomain adaptation network (Zhu et al., 2021): the mean MMD of the classes, with soft labels."""
 
+import torch.nn.functional as F
 from torch import Tensor
 
 from bearingtwin.training.classifier import Layers
-from bearingtwin.training.losses import discrepancies, gram, one_hot
+from bearingtwin.training.losses import TINY, discrepancies, gram, one_hot
 from bearingtwin.training.method import Losses
 from bearingtwin.training.methods.discrepancy import Discrepancy
 
@@ -17,5 +18,7 @@ class LMMD(Discrepancy):
         soft = layers.logits[len(labels) :].detach().softmax(-1)
         source = one_hot(labels, soft)
         shared = source.amax(0) * one_hot(soft.argmax(-1), soft).amax(0)
-        classes = discrepancies(gram(layers.hidden, self.bandwidths), source, soft)
+        # The bandwidths follow the layer's scale. A gradient that ignored this would shrink it until it died.
+        hidden = F.layer_norm(layers.hidden - layers.hidden.mean(0), layers.hidden.shape, eps=TINY)
+        classes = discrepancies(gram(hidden, self.bandwidths), source, soft)
         return {"local": (shared * classes).sum() / shared.sum().clamp_min(1)}
