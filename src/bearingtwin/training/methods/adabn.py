@@ -1,7 +1,13 @@
-"""Adaptive batch normalisation (Li et al., 2016): train on the source, then take the target's statistics."""
+"""Adaptive batch normalisation (Li et al., 2016)."""
 
 from bearingtwin.training.methods.source_only import SourceOnly
 
 
 class AdaBN(SourceOnly):
+    """Trains on the source alone, then rescales the network's inner layers to the target's recordings.
+
+    After the last step, each batch normalisation takes the mean and variance of the target's training
+    windows.
+    """
+
     uses_target = True

@@ -1,8 +1,4 @@
-"""Conditional adversarial network (Long et al., 2018), with entropy conditioning: CDAN+E, Eq. 9.
-
-The discriminator sees the outer product of the hidden layer and the predictions. A row whose prediction has
-the entropy H has the weight 1 + exp(-H).
-"""
+"""Conditional adversarial network with entropy conditioning, CDAN+E (Long et al., 2018)."""
 
 import torch
 import torch.nn.functional as F
@@ -13,6 +9,12 @@ from bearingtwin.training.methods.adversarial import Adversarial, adversary, dom
 
 
 class CDAN(Adversarial):
+    """Learns features from which a second network cannot tell source from target within a class.
+
+    That discriminator sees the outer product of the hidden layer and the predictions. A row whose prediction
+    has the entropy H has the weight 1 + exp(-H), Eq. 9.
+    """
+
     def __init__(self, model: Classifier, trade_off: float = 1.0) -> None:
         super().__init__(model, trade_off)
         self.discriminator = adversary(self.units * model.classes)

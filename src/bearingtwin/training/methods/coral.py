@@ -1,4 +1,4 @@
-"""Deep CORAL (Sun and Saenko, 2016): |C_s - C_t|² / 4d² between the covariances of d units, Eq. 1."""
+"""Deep CORAL (Sun and Saenko, 2016)."""
 
 from torch import Tensor
 
@@ -8,6 +8,11 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class CORAL(Discrepancy):
+    """Makes the features of source and target vary together in the same way, by matching covariances.
+
+    The transfer loss is |C_s - C_t|² / 4d² between the covariances of the d hidden units, Eq. 1.
+    """
+
     plotted_layer = "hidden"
 
     def transfer(self, layers: Layers, labels: Tensor) -> Losses:

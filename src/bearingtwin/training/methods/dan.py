@@ -1,4 +1,4 @@
-"""Deep adaptation network (Long et al., 2015): the multi-kernel MMD, summed over the last layers, Eq. 4."""
+"""Deep adaptation network (Long et al., 2015)."""
 
 from torch import Tensor
 
@@ -9,7 +9,11 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class DAN(Discrepancy):
-    """The kernels have equal weights, and the estimate uses every pair of rows."""
+    """Pulls source and target together as a whole, in the last two layers of the classifier.
+
+    The transfer loss is the multi-kernel maximum mean discrepancy, summed over both layers, Eq. 4. The
+    kernels have equal weights, and the estimate uses every pair of rows.
+    """
 
     plotted_layer = "hidden"
 

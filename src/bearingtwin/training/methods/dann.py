@@ -1,4 +1,4 @@
-"""Domain-adversarial network (Ganin et al., 2016): a discriminator tells the domains apart, Eq. 18."""
+"""Domain-adversarial network (Ganin et al., 2016)."""
 
 import torch.nn.functional as F
 
@@ -8,6 +8,11 @@ from bearingtwin.training.methods.adversarial import Adversarial, adversary, dom
 
 
 class DANN(Adversarial):
+    """Learns features from which a second network cannot tell the source from the target.
+
+    That discriminator reads the hidden layer through a gradient reversal layer, Eq. 18.
+    """
+
     def __init__(self, model: Classifier, trade_off: float = 1.0) -> None:
         super().__init__(model, trade_off)
         self.discriminator = adversary(self.units)

@@ -1,4 +1,4 @@
-"""Deep domain confusion (Tzeng et al.): the marginal term alone."""
+"""Deep domain confusion (Tzeng et al.)."""
 
 from torch import Tensor
 
@@ -9,5 +9,10 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class DDC(Discrepancy):
+    """Pulls the features of source and target together as a whole, whatever their classes.
+
+    The transfer loss is the marginal term alone: the maximum mean discrepancy (MMD) between the features.
+    """
+
     def transfer(self, layers: Layers, labels: Tensor) -> Losses:
         return {"marginal": marginal(gram(layers.features, self.bandwidths), len(labels))}

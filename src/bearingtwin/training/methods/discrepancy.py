@@ -13,7 +13,7 @@ from bearingtwin.training.method import Batch, Losses, Method, Recorded
 
 
 class Discrepancy(Method, ABC):
-    """Minimises the source's cross-entropy plus λ times a transfer loss: Eq. 8.
+    """Minimises the source's cross-entropy plus λ times a transfer loss: Eq. 8 of Liao et al.
 
     Args:
         trade_off: λ.
@@ -37,7 +37,7 @@ class Discrepancy(Method, ABC):
 
     @abstractmethod
     def transfer(self, layers: Layers, labels: Tensor) -> Losses:
-        """The transfer loss's terms. `layers` has the source's rows, with `labels`, then the target's."""
+        """Return the transfer loss's terms. `layers` has the source's rows, which have `labels`, first."""
 
     def losses(self, batch: Batch) -> Losses:
         layers = self.model.across(batch.source, batch.target)
@@ -49,7 +49,7 @@ class Discrepancy(Method, ABC):
         }
 
     def discrepancies(self, layers: Layers, labels: Tensor, soft: bool) -> tuple[Tensor, Tensor]:
-        """The marginal term and the term of each class, between the network's features.
+        """Return the marginal term and the term of each class, between the network's features.
 
         The target's classes are its probabilities if `soft`, and else its most probable ones. They serve as
         weights, so no gradient flows through them.

@@ -1,4 +1,4 @@
-"""Deep transfer network (Han et al.): equal marginal and conditional parts, with hard pseudo-labels."""
+"""Deep transfer network (Han et al.)."""
 
 from torch import Tensor
 
@@ -8,6 +8,11 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class DTN(Discrepancy):
+    """Pulls source and target together as a whole and class by class, by the target's likeliest classes.
+
+    The marginal and the conditional term have equal weights, and the pseudo-labels are hard.
+    """
+
     plotted_layer = "logits"
 
     def transfer(self, layers: Layers, labels: Tensor) -> Losses:

@@ -1,4 +1,4 @@
-"""Feature-based transfer network (Yang et al.): marginal terms at three layers, and pseudo-label learning."""
+"""Feature-based transfer network (Yang et al.)."""
 
 import torch
 import torch.nn.functional as F
@@ -11,6 +11,12 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class FTNN(Discrepancy):
+    """Pulls source and target together in three layers, and learns from its own guesses for the target.
+
+    The transfer loss is the mean of the three layers' marginal terms, plus the cross-entropy of the target's
+    rows with their most probable classes (pseudo-labels).
+    """
+
     plotted_layer = "logits"
 
     def transfer(self, layers: Layers, labels: Tensor) -> Losses:

@@ -1,7 +1,4 @@
-"""Group DRO (Sagawa et al., 2020), Algorithm 1: the groups with the highest loss gain weight.
-
-A group is one class of one source, so it also applies to a task with a single source.
-"""
+"""Group distributionally robust optimisation (Sagawa et al., 2020), Algorithm 1."""
 
 import torch
 import torch.nn.functional as F
@@ -13,7 +10,14 @@ from bearingtwin.training.methods.source_only import SourceOnly
 
 
 class GroupDRO(SourceOnly):
-    """`step_size` is η, by which a group's loss raises the logarithm of its weight."""
+    """Trains on the sources alone, and gives more weight to the classes and sources that it gets wrong.
+
+    A group is one class of one source, so the method also applies to a task with a single source.
+
+    Args:
+        model: the classifier to train.
+        step_size: η, by which a group's loss raises the logarithm of its weight.
+    """
 
     is_static = False
 

@@ -1,4 +1,4 @@
-"""The conditional part of IDMMD alone: the mean of the class terms, weighted by soft labels."""
+"""The conditional part of DDATN's loss alone (Liao et al.)."""
 
 from torch import Tensor
 
@@ -8,6 +8,11 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class IWC(Discrepancy):
+    """Pulls source and target together class by class, weighting target windows by class probability.
+
+    The transfer loss is the mean of the class terms, with soft pseudo-labels.
+    """
+
     def transfer(self, layers: Layers, labels: Tensor) -> Losses:
         _, classes = self.discrepancies(layers, labels, soft=True)
         return {"conditional": classes.mean()}

@@ -1,4 +1,4 @@
-"""IDMMD with equal weights on its marginal and conditional parts."""
+"""DDATN's loss with fixed weights (Liao et al.)."""
 
 from torch import Tensor
 
@@ -8,6 +8,11 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class IWCM(Discrepancy):
+    """Pulls source and target together as a whole and class by class, with equal weight on both.
+
+    The class terms weight each of the target's rows by its probabilities (soft pseudo-labels).
+    """
+
     def transfer(self, layers: Layers, labels: Tensor) -> Losses:
         marginal, classes = self.discrepancies(layers, labels, soft=True)
         return {"marginal": marginal / 2, "conditional": classes.mean() / 2}

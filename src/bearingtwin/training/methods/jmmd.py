@@ -1,4 +1,4 @@
-"""Joint adaptation network (Long et al., 2017): the MMD with the product of two layers' kernels, Eq. 9."""
+"""Joint adaptation network (Long et al., 2017)."""
 
 from torch import Tensor
 
@@ -9,7 +9,11 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class JMMD(Discrepancy):
-    """The hidden layer has the sum of kernels, and the probabilities have a single one."""
+    """Pulls source and target together in their features and their predicted classes at once.
+
+    The transfer loss is the maximum mean discrepancy with the product of two layers' kernels, Eq. 9. The
+    hidden layer has the sum of kernels, and the probabilities have a single one.
+    """
 
     plotted_layer = "hidden"
 

@@ -1,4 +1,4 @@
-"""Maximum classifier discrepancy (Saito et al., 2018): two classifiers, and steps A, B and C."""
+"""Maximum classifier discrepancy (Saito et al., 2018)."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,15 @@ from bearingtwin.training.method import Batch, Losses, Method, Optimiser
 
 
 class MCD(Method):
-    """The first classifier is the one that is scored. `repeats` counts the network's updates in step C."""
+    """Trains two classifiers to disagree on the target, and the features to make them agree.
+
+    Each update takes the paper's steps A, B and C. The first classifier is the one that is scored.
+
+    Args:
+        model: the classifier to train.
+        trade_off: the weight of the two classifiers' disagreement.
+        repeats: the number of the network's updates in step C.
+    """
 
     normalises_by_domain = True
 

@@ -1,7 +1,4 @@
-"""Margin disparity discrepancy (Zhang et al., 2019), Eq. 30.
-
-A second classifier learns to agree with the first on the source, and to disagree on the target.
-"""
+"""Margin disparity discrepancy (Zhang et al., 2019)."""
 
 import torch
 import torch.nn.functional as F
@@ -15,7 +12,15 @@ REVERSED_SHARE = 0.1  # η of the paper
 
 
 class MDD(Adversarial):
-    """`margin` is γ, the weight of the agreement on the source."""
+    """Learns features on which a rival classifier cannot agree on the source yet disagree on the target.
+
+    The losses are those of Eq. 30.
+
+    Args:
+        model: the classifier to train.
+        trade_off: scales the reversed gradient.
+        margin: γ, the weight of the agreement on the source.
+    """
 
     def __init__(self, model: Classifier, trade_off: float = 1.0, margin: float = 4.0) -> None:
         super().__init__(model, REVERSED_SHARE * trade_off)

@@ -1,4 +1,4 @@
-"""MixStyle (Zhou et al., 2021): early feature maps take a mix of their own and another row's statistics."""
+"""MixStyle (Zhou et al., 2021)."""
 
 from contextlib import ExitStack
 
@@ -12,9 +12,15 @@ from bearingtwin.training.methods.source_only import SourceOnly
 
 
 class MixStyle(SourceOnly):
-    """It acts after the network's first `layers` poolings, each with the `probability`.
+    """Swaps the level and spread of features between source windows, to rely less on one machine's.
 
-    The shares of the mix are drawn from Beta(`alpha`, `alpha`).
+    It never sees the target.
+
+    Args:
+        model: the classifier to train. Its network must have an `nn.MaxPool1d`.
+        alpha: the shares of each mix are drawn from Beta(`alpha`, `alpha`).
+        probability: the chance that a layer is mixed in a step.
+        layers: how many of the network's first poolings are followed by a mix.
     """
 
     is_static = False
@@ -39,7 +45,11 @@ class MixStyle(SourceOnly):
 
 
 def mixed(maps: Tensor, partners: Tensor, shares: Tensor) -> Tensor:
-    """Eqs. 3 to 5, for maps of shape (batch, channels, length). No gradient flows through the statistics."""
+    """Mix the mean and deviation of each row of `maps` with those of its partner: Eqs. 3 to 5.
+
+    `maps` has the shape (batch, channels, length), and `shares` is the part that a row keeps of its own. No
+    gradient flows through the statistics.
+    """
     mean = maps.detach().mean(-1, keepdim=True)
     deviation = ((maps.detach() - mean).square().mean(-1, keepdim=True) + EPSILON).sqrt()
     scale = deviation[partners].lerp(deviation, shares) / deviation

@@ -1,8 +1,4 @@
-"""Open-set adaptation by backpropagation (Saito et al., 2018), for a target with unknown classes.
-
-The classifier has one more output, for `unknown`. It learns to give that the probability `boundary` on the
-target, while the network pushes each row to one side: Eqs. 3 to 5.
-"""
+"""Open-set adaptation by backpropagation (Saito et al., 2018)."""
 
 import torch
 import torch.nn.functional as F
@@ -13,6 +9,17 @@ from bearingtwin.training.methods.adversarial import Adversarial
 
 
 class OSBP(Adversarial):
+    """Adapts to a target that has classes the source lacks, and learns to label those as unknown.
+
+    The classifier has one more output, for `unknown`. It learns to give that the probability `boundary` on
+    the target, while the network pushes each row to one side: Eqs. 3 to 5.
+
+    Args:
+        model: the classifier to train.
+        trade_off: scales the reversed gradient.
+        boundary: t, the probability that parts known from unknown.
+    """
+
     normalises_by_domain = False  # unknown classes would shift the statistics of the known ones
     rejects_unknown = True
 

@@ -1,7 +1,4 @@
-"""Partial adversarial adaptation (Cao et al., 2018), for a target that lacks some of the source's classes.
-
-Each class is weighted by γ, the target's mean prediction over its largest entry: Eqs. 2 and 3.
-"""
+"""Partial adversarial domain adaptation (Cao et al., 2018)."""
 
 import torch
 import torch.nn.functional as F
@@ -15,6 +12,12 @@ MEMORY = 0.98  # of the mean prediction, which runs over the batches in place of
 
 
 class PADA(Adversarial):
+    """Adapts to a target that lacks some classes, by giving little weight to those it seldom predicts.
+
+    It is DANN with each class weighted by γ, the target's mean prediction over its largest entry: Eqs. 2 and
+    3.
+    """
+
     normalises_by_domain = False  # statistics of the target's own would spread its classes over all
     is_static = False
     shares: Tensor

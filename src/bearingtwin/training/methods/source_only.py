@@ -1,4 +1,4 @@
-"""No adaptation: the network never sees the target."""
+"""Training without adaptation, the baseline of every comparison."""
 
 import torch.nn.functional as F
 
@@ -6,6 +6,8 @@ from bearingtwin.training.method import Batch, Losses, Method
 
 
 class SourceOnly(Method):
+    """Trains on the labelled source recordings alone, and never sees the target."""
+
     uses_target = False
     is_static = True
     normalises_by_domain = True  # which is then the source

@@ -1,13 +1,18 @@
-"""A plain 1-D CNN. It keeps track of where along its input a pattern lies, so it also suits spectra."""
+"""A 1-D CNN with batch normalisation."""
 
 from torch import nn
 
 
 class CNN(nn.Sequential):
-    """Each block is a convolution, batch normalisation, max pooling by four and a ReLU.
+    """A small convolutional network that notes where in its input a pattern lies, so it suits spectra too.
 
-    The first block has `filters` filters, and each further one twice as many as the last. The features are
-    the last block's means over `places` equal stretches.
+    Each block is a convolution, batch normalisation, max pooling by four and a ReLU.
+
+    Args:
+        channels: those of the input.
+        filters: those of the first block. Each further block has twice as many as the last.
+        blocks: the number of blocks.
+        places: the features are the last block's means over this many equal stretches.
     """
 
     def __init__(self, channels: int = 1, filters: int = 16, blocks: int = 3, places: int = 4) -> None:

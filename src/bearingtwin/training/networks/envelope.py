@@ -22,7 +22,16 @@ EPSILON = 1e-6
 
 
 class Envelope(nn.Sequential):
-    """`frame` counts outputs of the convolution."""
+    """A small network that learns frequency bands, and measures how impulsive the signal is in each.
+
+    Args:
+        channels: those of the input.
+        filters: the number of bands.
+        taps: the length of each filter, in samples.
+        stride: the samples from one output of a filter to the next.
+        frame: the outputs in the shortest stretch whose peak is taken.
+        levels: the number of time scales. Each is twice as long as the last.
+    """
 
     trains_in_lanes = True
 
@@ -43,7 +52,7 @@ class Envelope(nn.Sequential):
         super().__init__(layers)
 
     def across_domains(self, source: Tensor, target: Tensor) -> Tensor:
-        """The features of both, in fewer operations than two calls take."""
+        """Return the features of both batches, in fewer operations than two calls take."""
         correlate, peaks, norm = self
         features = peaks(correlate(torch.cat([source, target])))
         return torch.cat([norm(domain) for domain in features.split([len(source), len(target)])])

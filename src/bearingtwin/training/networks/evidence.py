@@ -1,13 +1,19 @@
-"""The twin's network: one dense layer on the evidence of the envelope's order spectrum.
-
-Adaptation to a real rig adds a second input, the shape of a window's own spectrum, which no twin can know.
-"""
+"""The network of the study `twin`."""
 
 from torch import Tensor, nn
 
 
 class Evidence(nn.Module):
-    """An input's first `evidence` values are the evidence, and its last `signature` the spectrum's shape."""
+    """One dense layer that weighs the peaks at the bearing's fault frequencies in the envelope spectrum.
+
+    Adaptation to a real rig adds a second input, the shape of a window's own spectrum, which no simulation
+    can know.
+
+    Args:
+        evidence: how many of an input's first values describe the peaks.
+        signature: how many of its last values give the spectrum's shape.
+        hidden: the number of features that the layer gives.
+    """
 
     def __init__(self, evidence: int, signature: int = 0, hidden: int = 64) -> None:
         super().__init__()

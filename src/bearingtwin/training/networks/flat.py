@@ -1,7 +1,10 @@
-"""No network: the classifier reads the input itself. With set weights, it holds the envelope-peak rule."""
+"""The network of a linear classifier."""
 
 from torch import nn
 
 
 class Flat(nn.Flatten):
-    pass
+    """No network at all: the classifier reads the input itself.
+
+    With set weights, such a classifier is the classical rule that picks the highest envelope peak.
+    """

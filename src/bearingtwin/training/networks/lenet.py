@@ -18,6 +18,15 @@ SIDE = 13
 
 
 class LeNet(nn.Module):
+    """A small image network that reads 157 features of the signal, laid out as a picture.
+
+    Args:
+        first_kernel: the side of the first convolution's square kernel.
+        second_kernel: that of the second.
+        first_filters: the number of the first convolution's filters.
+        second_filters: that of the second, and so of the features that the network gives.
+    """
+
     def __init__(
         self, first_kernel: int, second_kernel: int, first_filters: int, second_filters: int
     ) -> None:
@@ -30,7 +39,7 @@ class LeNet(nn.Module):
         self.second_bias = _uniform(second, second_filters)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        """Positions come before rows in memory, so no layer has to rearrange what the last one gave."""
+        """Return the features. Positions come before rows in memory, so no layer rearranges them."""
         count, kernel = len(inputs), self.first_kernel
         images = F.pad(inputs[:, 0].T, (0, 0, 0, SIDE**2 - inputs.shape[-1])).reshape(SIDE, SIDE, count)
         patches = images.unfold(0, kernel, 1).unfold(1, kernel, 1).permute(3, 4, 0, 1, 2)

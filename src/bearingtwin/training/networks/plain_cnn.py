@@ -1,12 +1,17 @@
-"""The kind of CNN of Liao et al.: convolutions and max poolings, flattened, with no normalisation."""
+"""A 1-D CNN of the kind that Liao et al. use."""
 
 from torch import nn
 
 
 class PlainCNN(nn.Sequential):
-    """Each block is a convolution, max pooling by four and a ReLU.
+    """A small convolutional network with no normalisation, of the kind that the DDATN paper uses.
 
-    The first block has `filters` filters of 15 taps, and each further one `filters` more, of 5 taps.
+    Each block is a convolution, max pooling by four and a ReLU. The last block's output is flattened.
+
+    Args:
+        channels: those of the input.
+        filters: the first block has this many, of 15 taps. Each further one has as many more, of 5 taps.
+        blocks: the number of blocks.
     """
 
     def __init__(self, channels: int = 1, filters: int = 8, blocks: int = 4) -> None:

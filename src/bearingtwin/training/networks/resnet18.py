@@ -4,7 +4,14 @@ from torch import Tensor, nn
 
 
 class ResNet18(nn.Sequential):
-    """Four stages of two residual blocks. The first has `filters` filters, and each doubles them."""
+    """A deep convolutional network of 18 layers with shortcuts, as is usual in image recognition.
+
+    It has four stages of two residual blocks.
+
+    Args:
+        channels: those of the input.
+        filters: those of the first stage. Each further stage doubles them.
+    """
 
     def __init__(self, channels: int = 1, filters: int = 64) -> None:
         super().__init__(*_normalised(channels, filters, 7, 2), nn.ReLU(), nn.MaxPool1d(3, 2, 1))

@@ -1,4 +1,4 @@
-"""WDCNN (Zhang et al., 2017): a deep CNN whose first kernel is wide."""
+"""WDCNN, the deep CNN with a wide first kernel (Zhang et al., 2017)."""
 
 import torch
 from torch import Tensor, nn
@@ -9,10 +9,15 @@ FILTERS = (16, 32, 64, 64, 64)
 
 
 class WDCNN(nn.Sequential):
-    """Five blocks of convolution, batch normalisation, max pooling by two and a ReLU.
+    """A convolutional network whose long first filters act as band-pass filters on the waveform.
 
-    The first convolution has `taps` and `stride`, and the others three taps. Unlike in the paper, the last is
-    padded too, so that inputs of any length fit.
+    It has five blocks of convolution, batch normalisation, max pooling by two and a ReLU. Unlike in the
+    paper, the last convolution is padded too, so that inputs of any length fit.
+
+    Args:
+        channels: those of the input.
+        taps: the length of the first convolution. The others have three taps.
+        stride: that of the first convolution.
     """
 
     trains_in_lanes = True
@@ -26,7 +31,7 @@ class WDCNN(nn.Sequential):
         self.append(nn.Flatten())
 
     def across_domains(self, source: Tensor, target: Tensor) -> Tensor:
-        """The features of both, in fewer operations than two calls take."""
+        """Return the features of both batches, in fewer operations than two calls take."""
         if not self.training or len(source) != len(target):
             return torch.cat([self(source), self(target)])
         return through_blocks(list(self)[:-1], source, target).flatten(1)
