@@ -1,28 +1,27 @@
 """Diagnose recordings of any bearing, with no labelled data."""
 
 import argparse
-import csv
 import json
-import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bearingtwin.cli.recording_options import Listed, add_recording_options, listed_requests
 from bearingtwin.errors import BearingtwinError
+from bearingtwin.parallel import in_parallel
+from bearingtwin.printing import rounded, write_table
 
 if TYPE_CHECKING:
     from bearingtwin.data.sheet import BadRow
     from bearingtwin.twin.answers import Diagnosis
 
 Row = dict[str, Any]
-MOST_PROCESSES, FILES_A_PROCESS = 8, 4
 CSV_COLUMNS = (
-    *("file", "verdict", "confidence", "faults", "channel", "rpm", "speed_source", "seconds_analysed"),
-    *("rms", "peak", "crest_factor", "kurtosis", "rms_g", "velocity_mm_s", "zone", "reason"),
+    *("file", "verdict", "confidence", "severity", "faults", "channel", "rpm", "speed_source"),
+    *("seconds_analysed", "rms", "peak", "crest_factor", "kurtosis", "rms_g", "velocity_mm_s", "zone"),
+    *("shaft_1x", "shaft_2x", "envelope_bpfo", "envelope_bpfi", "envelope_2bsf", "envelope_ftf", "reason"),
 )
 
 
@@ -43,10 +42,11 @@ def execute(arguments: argparse.Namespace) -> int:
     """Diagnose every file. A bad file, a bad row or a picture that cannot be saved stops none of the rest."""
     listed, rows = listed_requests(arguments), []
     pictures = _pictures(listed, arguments.plot)
-    for row in _rows(
-        [(each, picture, arguments.force) for each, picture in zip(listed, pictures, strict=True)]
-    ):
-        rows.append(row)
+    jobs = [(each, picture, arguments.force) for each, picture in zip(listed, pictures, strict=True)]
+    for each, row in zip(listed, in_parallel(_row, jobs), strict=True):
+        rows.append(
+            row | {"columns": dict(each.columns)} if isinstance(each, Listed) and each.columns else row
+        )
         if problem := row["reason"] if "error" in row else row.get("picture_error"):
             print(f"error: {problem}", file=sys.stderr)
         if not (arguments.json or arguments.csv or "error" in row):
@@ -58,33 +58,13 @@ def execute(arguments: argparse.Namespace) -> int:
     return int(any("error" in row or "picture_error" in row for row in rows))
 
 
-def _rows(jobs: list[tuple["Listed | BadRow", Path | None, bool]]) -> Iterator[Row]:
-    """Many files are shared out among the processor's cores."""
-    from threadpoolctl import threadpool_limits
-
-    # The products here are small, and idle threads of the matrix library would spin between them.
-    with threadpool_limits(1, "blas"):
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-        if (processes := min(cores, MOST_PROCESSES, len(jobs) // FILES_A_PROCESS)) < 2:
-            yield from map(_row, jobs)
-            return
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        pool = ProcessPoolExecutor(processes, get_context("fork"))
-        try:
-            yield from pool.map(_row, jobs, chunksize=2)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
 def _row(job: tuple["Listed | BadRow", Path | None, bool]) -> Row:
     from bearingtwin.twin.files import diagnose_file
 
     listed, picture, force = job
     if not isinstance(listed, Listed):
         return _failed(listed.file, None, str(listed))
-    file, request = listed
+    file, request, _ = listed
     try:
         result, samples, sample_rate_hz, note = diagnose_file(request)
     except (BearingtwinError, OSError) as error:
@@ -95,6 +75,7 @@ def _row(job: tuple["Listed | BadRow", Path | None, bool]) -> Row:
         "file": file,
         "verdict": result.verdict,
         "confidence": round(result.confidence, 3),
+        "severity": result.severity,
         "rpm": round(result.rpm, 1),
         "speed_source": result.speed_source,
         "samples": samples,
@@ -105,10 +86,10 @@ def _row(job: tuple["Listed | BadRow", Path | None, bool]) -> Row:
         "seconds_analysed": round(result.seconds, 3),
         "bandwidth_hz": round(result.coverage.bandwidth_hz),
         "bearing": result.bearing,
-        "findings": [_rounded(asdict(each)) for each in result.findings],
-        "traces": [_rounded(asdict(each)) for each in result.traces],
-        "other_families": [_rounded(asdict(each)) for each in result.other_families],
-        "levels": _rounded(result.levels),
+        "findings": [rounded(asdict(each)) for each in result.findings],
+        "traces": [rounded(asdict(each)) for each in result.traces],
+        "other_families": [rounded(asdict(each)) for each in result.other_families],
+        "levels": rounded(result.levels),
         "zone": result.zone,
         "probabilities": {name: round(value, 3) for name, value in result.probabilities.items()},
     }
@@ -117,14 +98,6 @@ def _row(job: tuple["Listed | BadRow", Path | None, bool]) -> Row:
     if picture and result.spectrum:
         row |= _drawn(f"{request.path.name}, in channel {result.channel}", result, picture, force)
     return row
-
-
-def _rounded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _rounded(each) for name, each in value.items()}
-    if isinstance(value, tuple):
-        return [_rounded(each) for each in value]
-    return float(f"{value:.5g}") if isinstance(value, float) else value
 
 
 def _failed(file: str, rpm: float | None, message: str) -> Row:
@@ -139,24 +112,33 @@ def _line(row: Row) -> str:
     if others := row["other_families"]:
         listed = dict.fromkeys(f"{each['kind']} at {each['found_hz']:.1f} Hz" for each in others)
         details.append(f"Other families: {', '.join(listed)}")
-    if row["zone"]:
-        details.append(f"Velocity {row['levels']['velocity_mm_s']:.1f} mm/s, zone {row['zone']}")
+    details += _levels(row["levels"], row["zone"])
+    if row["severity"] not in (None, "none"):
+        details.append(f"Severity by level: {row['severity']}")
     if row["bearing"]:
         details.append(f"Bearing: {row['bearing']}")
     verdict = f"{row['verdict']}{sure} at {row['rpm']:.0f} r/min"
     return f"{row['file']}: {verdict}, in channel {row['channel']}{note}: {'. '.join(details)}"
 
 
+def _levels(levels: dict[str, float], zone: str | None) -> list[str]:
+    if "kurtosis" not in levels:
+        return []
+    suffix, unit = ("_g", " g") if "rms_g" in levels else ("", "")
+    overall = f"R.m.s. {levels[f'rms{suffix}']:.3g}{unit}, peak {levels[f'peak{suffix}']:.3g}{unit}"
+    sentences = [f"{overall}, crest factor {levels['crest_factor']:.1f}, kurtosis {levels['kurtosis']:.1f}"]
+    if "velocity_mm_s" in levels:
+        where = f", zone {zone}" if zone else " (its zone needs --machine-class)"
+        sentences.append(f"Velocity {levels['velocity_mm_s']:.1f} mm/s{where}")
+    return sentences
+
+
 def _print_table(rows: list[Row]) -> None:
-    writer = csv.DictWriter(sys.stdout, CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    for row in rows:
-        cells = row | row["levels"] | {"faults": "+".join(each["fault"] for each in row["findings"])}
-        # A spreadsheet would run a name that starts like a formula.
-        risky = [
-            name for name, cell in cells.items() if isinstance(cell, str) and cell[:1] in tuple("=+-@\t\r")
-        ]
-        writer.writerow(cells | {name: f"'{cells[name]}" for name in risky})
+    own = dict.fromkeys(title for row in rows for title in row.get("columns", ()))
+    cells = (
+        row | row["levels"] | {"faults": "+".join(each["fault"] for each in row["findings"])} for row in rows
+    )
+    write_table(sys.stdout, CSV_COLUMNS, list(own), cells)
 
 
 def _pictures(listed: list["Listed | BadRow"], folder: Path | None) -> list[Path | None]:

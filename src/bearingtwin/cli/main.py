@@ -8,7 +8,7 @@ from importlib import import_module
 from bearingtwin.errors import BearingtwinError
 
 # Each names a module here with `configure(parser)` and `execute(arguments) -> int`.
-COMMANDS = ("run", "init", "inspect", "simulate", "diagnose", "predict", "compare", "gui")
+COMMANDS = ("run", "init", "inspect", "simulate", "diagnose", "trend", "predict", "compare", "gui")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,6 +1,7 @@
 """The options that say what recordings hold, and the requests for a diagnosis that follow from them."""
 
 import argparse
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
     from bearingtwin.twin.requests import KnownBearing, Request
 
 DIMENSIONS = ("balls", "ball_diameter", "pitch_diameter", "contact_angle")
-# What a folder may hold beside recordings.
-NOT_RECORDINGS = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".html", ".json", ".yaml", ".yml", ".tdms_index"}
 
 
 class Listed(NamedTuple):
@@ -21,6 +20,7 @@ class Listed(NamedTuple):
 
     file: str
     request: "Request"
+    columns: Mapping[str, str]  # the sheet's own
 
 
 def add_recording_options(parser: argparse.ArgumentParser) -> None:
@@ -47,21 +47,20 @@ def add_recording_options(parser: argparse.ArgumentParser) -> None:
     machine.add_argument("--drive-hz", type=float, metavar="HZ", help="the inverter's output frequency")
     machine.add_argument(
         "--machine-class",
-        default="group2-flexible",
         choices=[f"group{group}-{mount}" for group in (1, 2) for mount in ("rigid", "flexible")],
-        help="of ISO 20816-3, for the zone of the velocity; default: %(default)s",
+        help="of ISO 20816-3, for the zone of the velocity",
     )
 
 
-def listed_requests(arguments: argparse.Namespace) -> list["Listed | BadRow"]:
-    """Return a request for each file, or for each row of the sheet, whose empty cells the options fill."""
+def shared_request(arguments: argparse.Namespace) -> "Request":
+    """Return what the options say of every file, once they are checked. Its path is empty."""
     from bearingtwin.data.speeds import SpeedChannel
     from bearingtwin.signals.levels import Unit
     from bearingtwin.twin.diagnosis import case_of
-    from bearingtwin.twin.requests import Declared, Request, request_of
+    from bearingtwin.twin.requests import Declared, Request
 
     if bool(arguments.files) == bool(arguments.sheet):
-        raise BearingtwinError("name the files to diagnose, or a sheet with --sheet, but not both")
+        raise BearingtwinError("name the files or folders, or a sheet with --sheet, but not both")
     if (arguments.rpm is not None or bool(arguments.tacho)) == bool(arguments.sheet):
         raise BearingtwinError("give the speed with --rpm or --tacho, or in a sheet, but not both")
     if arguments.rpm is not None:
@@ -71,7 +70,7 @@ def listed_requests(arguments: argparse.Namespace) -> list["Listed | BadRow"]:
     machine = {
         name: value for name in Declared.model_fields if (value := getattr(arguments, name)) is not None
     }
-    options = Request(
+    return Request(
         Path(),
         arguments.rpm,
         _bearing(arguments),
@@ -81,27 +80,21 @@ def listed_requests(arguments: argparse.Namespace) -> list["Listed | BadRow"]:
         SpeedChannel(arguments.tacho, arguments.pulses) if arguments.tacho else None,
         Declared.checked(machine, "the machine's options"),
     )
-    if not arguments.sheet:
-        files = [file for given in arguments.files for file in _files_in(given)]
-        return [Listed(file, options._replace(path=Path(file))) for file in files]
 
+
+def listed_requests(arguments: argparse.Namespace) -> list["Listed | BadRow"]:
+    """Return a request for each file, or for each row of the sheet, whose empty cells the options fill."""
     from bearingtwin.data.sheet import BadRow, sheet_entries
+    from bearingtwin.twin.requests import recordings_in, request_of
 
-    entries = sheet_entries(arguments.sheet)
-    return [row if isinstance(row, BadRow) else Listed(row.file, request_of(row, options)) for row in entries]
-
-
-def _files_in(given: str) -> list[str]:
-    if not Path(given).is_dir():
-        return [given]
-    found = [
-        str(path)
-        for path in sorted(Path(given).iterdir())
-        if path.is_file() and not path.name.startswith(".") and path.suffix.lower() not in NOT_RECORDINGS
+    options = shared_request(arguments)
+    if not arguments.sheet:
+        files = [file for given in arguments.files for file in recordings_in(given)]
+        return [Listed(file, options._replace(path=Path(file)), {}) for file in files]
+    return [
+        row if isinstance(row, BadRow) else Listed(row.file, request_of(row, options), row.attributes)
+        for row in sheet_entries(arguments.sheet)
     ]
-    if not found:
-        raise BearingtwinError(f"the folder {given} holds no recordings")
-    return found
 
 
 def _bearing(arguments: argparse.Namespace) -> "KnownBearing":

@@ -113,26 +113,36 @@ class LevelMeter:
         return {name: float(value) for name, value in levels.items()}
 
     def _velocity_square(self, frame: Floats) -> float:
-        """The mean square within the band, in the signal's unit, times seconds if it is an acceleration."""
-        taper, hertz = np.hanning(len(frame)), fft.rfftfreq(len(frame), 1 / self._rate_hz)
-        power = (
-            2 * np.abs(fft.rfft((frame - frame.mean()) * taper)) ** 2 / (len(frame) * (taper * taper).sum())
-        )
-        inside = (hertz >= VELOCITY_BAND_HZ[0]) & (hertz <= VELOCITY_BAND_HZ[1])
+        """The mean square within the band, in the signal's unit, times seconds if it is an acceleration.
+
+        A taper spreads a tone over several bins, and over the band's edge. So each bin's power is put back
+        at the frequency that its phase shows, which makes a tone's velocity exact.
+        """
+        angle, centred = np.arange(len(frame)) * (2 * np.pi / len(frame)), frame - frame.mean()
+        bin_hz = self._rate_hz / len(frame)
+        bins = min(len(frame) // 2, round(VELOCITY_BAND_HZ[1] / bin_hz) + 4)
+        tapered, slope = fft.rfft(centred * [0.5 - 0.5 * np.cos(angle), 0.5 * np.sin(angle)])[:, :bins]
+        squares = np.abs(tapered) ** 2
+        shift = (slope * tapered.conj()).imag / np.maximum(squares, np.finfo(float).tiny)
+        hertz, power = bin_hz * (np.arange(bins) - shift.clip(-3, 3)), squares * 16 / 3 / len(frame) ** 2
+        inside = (hertz >= 0.995 * VELOCITY_BAND_HZ[0]) & (hertz <= 1.005 * VELOCITY_BAND_HZ[1])
         if self._unit and self._unit.is_velocity:
             return float(power[inside].sum())
         return float((power[inside] / (2 * np.pi * hertz[inside]) ** 2).sum())
 
 
-def iso_zone(velocity_mm_s: float, machine_class: str) -> str:
+def iso_zone(velocity_mm_s: float, machine_class: str | None) -> str | None:
     """Give the ISO 20816-3 zone: A as new, B fit for long service, C for a limited time, D damaging.
 
     Args:
-        velocity_mm_s: the r.m.s. velocity from 10 to 1,000 Hz.
-        machine_class: a key of `ZONE_LIMITS_MM_S`.
+        velocity_mm_s: The r.m.s. velocity from 10 to 1,000 Hz.
+        machine_class: A key of `ZONE_LIMITS_MM_S`. Without one, there is a zone only where every class
+            gives the same, and else None.
     """
-    if machine_class not in ZONE_LIMITS_MM_S:
+    if machine_class is not None and machine_class not in ZONE_LIMITS_MM_S:
         raise BearingtwinError(
             f"the machine class {machine_class!r} is not one of {', '.join(ZONE_LIMITS_MM_S)}"
         )
-    return "ABCD"[sum(velocity_mm_s >= limit for limit in ZONE_LIMITS_MM_S[machine_class])]
+    classes = [machine_class] if machine_class else ZONE_LIMITS_MM_S
+    zones = {"ABCD"[sum(velocity_mm_s >= limit for limit in ZONE_LIMITS_MM_S[each])] for each in classes}
+    return zones.pop() if len(zones) == 1 else None

@@ -11,6 +11,14 @@ DEFECT_NAMES = {
     "ball": "rolling-element defect",
     "cage": "cage defect",
 }
+SEVERITIES = ("none", "slight", "moderate", "severe")
+# The name of the envelope's level at each part's defect frequency.
+ENVELOPE_LEVELS = {
+    "inner": "envelope_bpfi",
+    "outer": "envelope_bpfo",
+    "ball": "envelope_2bsf",
+    "cage": "envelope_ftf",
+}
 
 
 @dataclass(frozen=True)
@@ -83,6 +91,7 @@ class Diagnosis:
     zone: str | None = None  # of its velocity, by ISO 20816-3
     probabilities: dict[str, float] = field(default_factory=dict)  # each on its own: they do not add up to 1
     spectrum: EnvelopeSpectrum | None = None
+    severity: str | None = None  # one of SEVERITIES, from the level alone; None where the unit is not known
 
     @property
     def seconds(self) -> float:

@@ -1,26 +1,37 @@
 """Diagnoses a recording of any bearing, with a detector that has learnt from simulations alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bearingtwin.designations import bearing_choices
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.signals.levels import LevelMeter, Unit
+from bearingtwin.signals.levels import LevelMeter, Unit, iso_zone
+from bearingtwin.signals.lines import PEAK_REACH, LineMeter
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.answers import Diagnosis, EnvelopeSpectrum
+from bearingtwin.twin.answers import DAMAGED, ENVELOPE_LEVELS, SEVERITIES, Diagnosis, EnvelopeSpectrum
 from bearingtwin.twin.detector.network import Detector, load_detector
 from bearingtwin.twin.detector.orders import PARTS, Orders
 from bearingtwin.twin.requests import Declared, KnownBearing
-from bearingtwin.twin.rules import Rules
-from bearingtwin.twin.stretches import SpeedCurve, cut, examine, unusable
+from bearingtwin.twin.rules import CLEAR, Rules
+from bearingtwin.twin.stretches import SpeedCurve, Stretch, cut, examine, unusable
 from bearingtwin.twin.verdicts import Case, Examined, conclude
 
 RPM_LIMITS = (30, 30_000)
 RATE_LIMITS_HZ = (100, 1e6)
 SPEED_POINTS = 256  # at which a measured speed is read in each stretch
+SPEED_REACH = 0.09  # by which share a speed may be off, unless a tacho or the shaft's harmonics confirm it
+DEFECT_LIMITS_G = (0.5, 2.0)  # the r.m.s. from which a defect is moderate, and severe; no standard sets these
+
+
+@dataclass
+class Metered(Examined):
+    """An examined channel, with what a trend needs beside its verdict."""
+
+    unit: Unit | None = None
+    envelope: Floats = field(default_factory=lambda: np.empty(0))  # of `LineMeter`, up to `shown_order`
 
 
 def diagnose(
@@ -90,14 +101,15 @@ def examine_channel(
     case: Case,
     speed: SpeedCurve | None = None,
     detector: Detector | None = None,
-) -> Examined:
+) -> Metered:
     """Examine a channel of any length, a stretch at a time. `speed` is given where it is measured."""
     lowest, highest = RATE_LIMITS_HZ
     if not lowest <= sample_rate_hz <= highest:
         raise BearingtwinError(
             f"the sample rate must lie between {lowest} and {highest:,.0f} Hz, not {sample_rate_hz:g}"
         )
-    channel, meter = Examined(name, sample_rate_hz), LevelMeter(sample_rate_hz, unit)
+    channel, meter = Metered(name, sample_rate_hz, unit=unit), LevelMeter(sample_rate_hz, unit)
+    lines = LineMeter(sample_rate_hz, shown_order(case.orders))
 
     def metered() -> Iterator[Floats]:
         for block in blocks:
@@ -109,6 +121,7 @@ def examine_channel(
         speeds_hz = (speed(times_s) if speed else np.array([case.rpm])) / 60
         if reason := unusable(signal, sample_rate_hz, float(speeds_hz.mean()), case.orders):
             channel.unusable = reason
+            lines.add(signal, *_frequencies(None, float(speeds_hz.mean()), case))
             continue
         found = examine(
             signal,
@@ -119,15 +132,60 @@ def examine_channel(
             detector or load_detector(),
         )
         channel.stretches.append(found[0])
+        lines.add(signal, *_frequencies(found[0], found[0].shaft_hz, case))
         if channel.shown is None or found[0].suspicion > channel.shown[0].suspicion:
             channel.shown = found
-    channel.levels = meter.levels()
+    channel.levels, channel.envelope = meter.levels() | lines.levels(), lines.envelope()
     return channel
+
+
+def shown_order(orders: Orders) -> float:
+    """Return the order up to which a trend keeps the envelope spectrum: past three harmonics of any part."""
+    return 3.4 * max(max(low for low, _ in orders.spans.values()), orders.spans["inner"][1] / 2)
+
+
+def _frequencies(
+    stretch: Stretch | None, shaft_hz: float, case: Case
+) -> tuple[float, float, dict[str, float]]:
+    """The shaft's speed, how far off it may be, and each part's frequency: as found, or else calculated."""
+    confirmed = case.measured
+    if stretch and not confirmed and stretch.families.shaft_score > CLEAR:
+        shaft_hz, confirmed = stretch.families.shaft_hz, True
+    peaks_hz = {}
+    for column, part in enumerate(PARTS):
+        (low, high), name = case.orders.spans[part], ENVELOPE_LEVELS[part]
+        if case.orders.exact:
+            peaks_hz[name] = low * shaft_hz
+        if stretch:
+            hertz = stretch.families.hertz
+            chances = stretch.opinion.kinds[:, column] * (hertz > 0.8 * low * shaft_hz)
+            if (chances := chances * (hertz < 1.2 * high * shaft_hz)).max() > 0.5:
+                peaks_hz[name] = float(hertz[chances.argmax()])
+    return shaft_hz, 2 * PEAK_REACH if confirmed else SPEED_REACH, peaks_hz
+
+
+def graded(diagnosis: Diagnosis, case: Case) -> Diagnosis:
+    """Return the diagnosis with the zone of its velocity, and with the severity that its levels give.
+
+    Zone C is moderate, and zone D severe. A bearing defect is at least slight, and rises with the r.m.s.
+    acceleration. Without a unit, nothing says how strong the vibration is, so there is no severity.
+    """
+    velocity, rms_g = diagnosis.levels.get("velocity_mm_s"), diagnosis.levels.get("rms_g")
+    if velocity is None and rms_g is None:
+        return diagnosis
+    zone = None if velocity is None else iso_zone(velocity, case.declared.machine_class)
+    # Where the class is not known, the velocity counts as it would on the most tolerant machine.
+    grade = {"C": 2, "D": 3}.get(zone or iso_zone(velocity or 0, "group1-flexible") or "", 0)
+    if diagnosis.findings or diagnosis.verdict == DAMAGED:
+        grade = max(grade, 1 + sum((rms_g or 0) >= limit for limit in DEFECT_LIMITS_G))
+    elif (rms_g or 0) >= DEFECT_LIMITS_G[-1]:
+        grade = max(grade, 2)
+    return replace(diagnosis, zone=zone, severity=SEVERITIES[grade])
 
 
 def answer(channels: Sequence[Examined], case: Case) -> Diagnosis:
     """Return the verdict on examined channels, with the evidence of the one that decides it."""
-    diagnosis = conclude(channels, case)
+    diagnosis = graded(conclude(channels, case), case)
     channel = next(each for each in channels if each.name == diagnosis.channel)
     if channel.shown is None:
         return diagnosis

@@ -15,9 +15,9 @@ from bearingtwin.signals.levels import Unit
 from bearingtwin.twin.answers import Diagnosis
 from bearingtwin.twin.detector.families import REACH
 from bearingtwin.twin.detector.network import Detector
-from bearingtwin.twin.diagnosis import answer, case_of, examine_channel
+from bearingtwin.twin.diagnosis import RPM_LIMITS, Metered, answer, case_of, examine_channel
 from bearingtwin.twin.requests import Request
-from bearingtwin.twin.verdicts import Case, Examined
+from bearingtwin.twin.verdicts import Case
 
 TACHO_WORDS = {"tach", "tacho", "tachometer", "keyphasor", "encoder"}
 # A channel with one of these in its title, or in one of these units, holds no vibration.
@@ -34,22 +34,33 @@ class FileDiagnosis(NamedTuple):
     note: str  # what the user must know about the choice of the channels
 
 
+class ExaminedFile(NamedTuple):
+    """The examined channels of a file, and what is known beside them."""
+
+    channels: list[Metered]
+    case: Case
+    counts: list[int]  # of each channel's samples
+    dead: list[Channel]  # that were left out, since others are live
+
+
+class NoSpeedError(BearingtwinError):
+    """The channel that should give the speed shows no turning shaft."""
+
+
 def diagnose_file(request: Request, detector: Detector | None = None) -> FileDiagnosis:
     """Return the verdict on a file of any length and format.
 
     Raises:
         BearingtwinError: if the file cannot be read, has a gap or a NaN, or leaves its rate or speed open.
     """
-    channels, case, counts, note = examine_file(request, detector)
+    channels, case, counts, dead = examine_file(request, detector)
     diagnosis = answer(channels, case)
     at = [each.name for each in channels].index(diagnosis.channel)
-    return FileDiagnosis(diagnosis, counts[at], channels[at].sample_rate_hz, note)
+    return FileDiagnosis(diagnosis, counts[at], channels[at].sample_rate_hz, dead_note(dead) if dead else "")
 
 
-def examine_file(
-    request: Request, detector: Detector | None = None
-) -> tuple[list[Examined], Case, list[int], str]:
-    """Return each examined channel, what is known beside them, their lengths, and a note on their choice."""
+def examine_file(request: Request, detector: Detector | None = None) -> ExaminedFile:
+    """Examine the channels that the request names, or else every live vibration channel of the file."""
     listed = list_channels(request.path)
     curve = _speed(listed, request)
     if curve:
@@ -59,7 +70,7 @@ def examine_file(
     else:
         raise BearingtwinError("give the speed with --rpm, or name a tachometer's channel with --tacho")
     signals = [each for each in listed if not curve or each.name != curve.channel] or listed
-    chosen, note = (choose_several(listed, request.channel), "") if request.channel else _vibration(signals)
+    chosen, dead = (choose_several(listed, request.channel), []) if request.channel else _vibration(signals)
     channels, counts = [], []
     for channel in chosen:
         rate_hz, health = channel.sample_rate_hz(request.sample_rate_hz), Health()
@@ -68,17 +79,17 @@ def examine_file(
             examine_channel(channel.name, blocks, rate_hz, unit, case, curve.at if curve else None, detector)
         )
         counts.append(health.count)
-    return channels, case, counts, note
+    return ExaminedFile(channels, case, counts, dead)
 
 
 def _speed(channels: Sequence[Channel], request: Request) -> SpeedCurve | None:
     """A channel whose title says that it is a tacho is used unasked, unless it contradicts a given speed."""
     if request.speed:
         try:
-            choose(channels, request.speed.channel)
+            tacho = choose(channels, request.speed.channel)
         except UnsettledError as error:
             raise BearingtwinError(error.advising("as the tacho")) from None
-        return speed_curve(channels, request.speed, request.sample_rate_hz)
+        return _turning(channels, tacho, request.speed, request.sample_rate_hz)
     for index, channel in enumerate(channels):
         if TACHO_WORDS & set(words_of(channel.name)):
             with suppress(BearingtwinError):
@@ -89,8 +100,25 @@ def _speed(channels: Sequence[Channel], request: Request) -> SpeedCurve | None:
     return None
 
 
-def _vibration(channels: Sequence[Channel]) -> tuple[list[Channel], str]:
-    """The live channels that may hold vibration, and a note on the dead ones."""
+def _turning(
+    channels: Sequence[Channel], tacho: Channel, source: SpeedChannel, sample_rate_hz: float | None
+) -> SpeedCurve:
+    """A trend passes over a stopped machine, so that has an error of its own."""
+    if not tacho.stated_rate():
+        tacho.sample_rate_hz(sample_rate_hz)
+    try:
+        curve = speed_curve(channels, source, sample_rate_hz)
+    except BearingtwinError as error:
+        if not source.pulses_per_turn:
+            raise
+        raise NoSpeedError(str(error)) from None
+    if curve.rpm.mean() < RPM_LIMITS[0]:
+        raise NoSpeedError(f"{tacho.path}: the shaft is stopped, at {curve.rpm.mean():.0f} r/min")
+    return curve
+
+
+def _vibration(channels: Sequence[Channel]) -> tuple[list[Channel], list[Channel]]:
+    """The live channels that may hold vibration, and the dead ones beside them."""
     sensors = [
         each
         for each in channels
@@ -101,8 +129,8 @@ def _vibration(channels: Sequence[Channel]) -> tuple[list[Channel], str]:
     ]
     dead = dead_channels(sensors)
     if live := [each for each in sensors if each not in dead]:
-        return live, dead_note(dead) if dead else ""
-    return dead or [choose(channels, None)], ""
+        return live, dead
+    return dead or [choose(channels, None)], []
 
 
 def _unit(channel: Channel, given: str | None) -> Unit | None:

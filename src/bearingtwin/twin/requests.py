@@ -16,6 +16,8 @@ from bearingtwin.twin.families import bearing_with_orders
 
 # A geometry, a designation such as "6309-2Z", or None for any bearing.
 KnownBearing = Bearing | str | None
+# What a folder may hold beside recordings.
+NOT_RECORDINGS = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".html", ".json", ".yaml", ".yml", ".tdms_index"}
 
 
 class Declared(Settings):
@@ -24,7 +26,7 @@ class Declared(Settings):
     gear_teeth: tuple[PositiveInt, ...] = ()  # of each gear on the bearing's shaft
     vanes: tuple[PositiveInt, ...] = ()  # or blades, or plungers, of each rotor on that shaft
     drive_hz: float | None = Field(default=None, gt=0, le=5000)  # the output frequency of an inverter
-    machine_class: str = "group2-flexible"  # of ISO 20816-3, which sets the zones of the velocity
+    machine_class: str | None = None  # of ISO 20816-3, which sets the zones of the velocity
 
 
 class Request(NamedTuple):
@@ -46,6 +48,25 @@ class LabelledFile(NamedTuple):
     name: str
     label: str
     request: Request
+
+
+def recordings_in(given: str, nested: bool = False) -> list[str]:
+    """Return the files of a folder that may be recordings, or the one file that is given.
+
+    With `nested`, the folders within it are searched too. Hidden files and folders are left out.
+    """
+    if not (folder := Path(given)).is_dir():
+        return [given]
+    found = [
+        str(path)
+        for path in sorted(folder.rglob("*") if nested else folder.iterdir())
+        if path.suffix.lower() not in NOT_RECORDINGS
+        and not any(part.startswith(".") for part in path.parts[len(folder.parts) :])
+        and path.is_file()
+    ]
+    if not found:
+        raise BearingtwinError(f"the folder {given} holds no recordings")
+    return found
 
 
 def request_of(row: Row, options: Request) -> Request:

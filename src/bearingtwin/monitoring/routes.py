@@ -1,0 +1,129 @@
+"""Lists the files of each measuring point, from folders or a sheet. Quick to import, as job plans use it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from bearingtwin.data.sheet import BadRow, Row, sheet_entries, tidy_name
+from bearingtwin.monitoring.times import read_alike, readings
+from bearingtwin.recordings import column_key
+from bearingtwin.twin.requests import Request, recordings_in, request_of
+
+# The titles of the sheet's columns, the most fitting first.
+ASSET_TITLES = ("asset", "assetid", "assetname", "equipment")
+POINT_TITLES = ("point", "measuringpoint", "measurementpoint", "pointid", "sensor", "position", "location")
+_TIME_TITLE = re.compile(r"(measure(d|ment)|recorded|start)?(timestamp|datetime|date|time|at|on)(utc|local)?")
+_AGE_TITLE = re.compile(r"time(s|min|h|hours|d|days)?|(running|operating|run)?hours|days?")
+
+
+class Visit(NamedTuple):
+    """One file of one measuring point, and what the user says of it beside the signal."""
+
+    asset: str  # the machine. If it is empty, the point stands alone
+    point: str
+    file: str  # as the user gave it
+    time: datetime | None = None
+    age: float | None = None  # what orders the files where there is no time, such as running hours
+    load: float | None = None
+    bearing_id: str | None = None  # a change of it starts a new baseline
+    columns: Mapping[str, str] = {}  # the sheet's own
+
+
+class RouteFile(NamedTuple):
+    """A visit, and the request by which its file is examined."""
+
+    visit: Visit
+    request: Request
+
+
+def files_in_folders(given: Sequence[str], options: Request, asset: str = "") -> list[RouteFile]:
+    """Return each recording among files, folders and the folders within them. One folder is one point.
+
+    Args:
+        given: The files and folders. A file that comes twice is listed once.
+        options: What holds for every file. Its path is not used.
+        asset: The machine that all the points belong to, if they are on one.
+    """
+    files = {Path(file).absolute(): file for each in given for file in recordings_in(each, nested=True)}
+    points: dict[Path, str] = {}
+    listed = []
+    for absolute, file in files.items():
+        path = Path(file)
+        point = points.setdefault(
+            absolute.parent, str(path.parent) if path.parent.name else absolute.parent.name
+        )
+        listed.append(RouteFile(Visit(asset, point, file), options._replace(path=path)))
+    return listed
+
+
+def files_in_sheet(
+    sheet: Path, options: Request, asset: str = "", memory: Path | None = None
+) -> tuple[list[RouteFile], list[BadRow]]:
+    """Return the rows of a recordings sheet that can be read, and those that cannot.
+
+    The column `asset` or `rig` names the machine. The column `point` names the point, or else `bearing_id`,
+    the file's folder and `channel` do. Names that differ only in case or spaces are one.
+
+    Args:
+        sheet: In CSV, TSV or xlsx.
+        options: They fill the empty cells of a row.
+        asset: The machine of the rows that name none.
+        memory: A folder that keeps the speeds which had to be read from the files' tacho channels.
+    """
+    entries = sheet_entries(sheet, memory=memory)
+    rows = [each for each in entries if isinstance(each, Row)]
+    bad = [each for each in entries if isinstance(each, BadRow)]
+    cells = [{column_key(title): text for title, text in row.attributes.items()} for row in rows]
+    titles = {key for each in cells for key in each}
+    asset_title, point_title = (
+        next((key for key in keys if key in titles), "") for keys in (ASSET_TITLES, POINT_TITLES)
+    )
+    texts = [_time_text(each) for each in cells]
+    spellings: dict[str, str] = {}
+    listed, seen = [], dict[tuple[object, ...], str]()
+    for row, own, text, time in zip(rows, cells, texts, read_alike(texts), strict=True):
+        names = own.get(asset_title) or row.rig or asset, own.get(point_title) or _point(row, sheet)
+        machine, point = (spellings.setdefault(tidy_name(name).casefold(), tidy_name(name)) for name in names)
+        age, key = _age(own), (machine, point, row.path, row.channel)
+        if problem := _time_problem(text) if text and time is None and age is None else "":
+            bad.append(BadRow(row.origin, row.file, problem))
+        elif point_title and point_title not in own:
+            bad.append(BadRow(row.origin, row.file, f"{point_title} is empty"))
+        elif key in seen:
+            bad.append(
+                BadRow(row.origin, row.file, f"{row.file} is listed for this point already, in {seen[key]}")
+            )
+        else:
+            seen[key] = row.origin.rpartition(", ")[2]
+            visit = Visit(machine, point, row.file, time, age, row.load, row.bearing_id, row.attributes)
+            listed.append(RouteFile(visit, request_of(row, options)))
+    return listed, bad
+
+
+def _point(row: Row, sheet: Path) -> str:
+    place = row.bearing_id or "/".join(re.split(r"[/\\]", row.file)[:-1]) or row.rig or Path(sheet).stem
+    return f"{place}, {row.channel}" if row.channel else place
+
+
+def _time_text(cells: Mapping[str, str]) -> str:
+    """A date may have its time of day in another column, and a spreadsheet gives it one of midnight."""
+    texts = [text for title, text in cells.items() if _TIME_TITLE.fullmatch(title)]
+    clocks = [text for text in texts if re.fullmatch(r"\d\d?:\d\d[\d:.,]*( ?[ap]m)?", text, re.IGNORECASE)]
+    date = max((text for text in texts if text not in clocks), key=len, default="")
+    return f"{re.sub(r'[ T]00:00(:00)?$', '', date)} {clocks[0]}".strip() if clocks else date
+
+
+def _age(cells: Mapping[str, str]) -> float | None:
+    numbers = [text for title, text in cells.items() if _AGE_TITLE.fullmatch(title)]
+    plain = [text.replace(",", ".") for text in numbers if re.fullmatch(r"\d+([.,]\d+)?", text)]
+    return float(plain[0]) if plain else None
+
+
+def _time_problem(text: str) -> str:
+    if found := list(readings(text).values()):
+        return (
+            f"the time {text[:40]!r} could be {found[0]:%d %B} or {found[-1]:%d %B}; write it as 2024-12-31"
+        )
+    return f"the time {text[:40]!r} is not a date; write it as 2024-12-31 14:30"

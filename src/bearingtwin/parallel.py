@@ -1,0 +1,30 @@
+"""Shares many small jobs out among the processor's cores."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+MOST_PROCESSES, JOBS_A_PROCESS, MOST_IN_A_CHUNK = 8, 4, 16
+
+
+def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+    """Yield the result of `work` on each job, in their order. It forks, which suits no threaded server."""
+    from threadpoolctl import threadpool_limits
+
+    # The products here are small, and idle threads of the matrix library would spin between them.
+    with threadpool_limits(1, "blas"):
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+        if (processes := min(cores, MOST_PROCESSES, len(jobs) // JOBS_A_PROCESS)) < 2:
+            yield from map(work, jobs)
+            return
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        pool = ProcessPoolExecutor(processes, get_context("fork"))
+        try:
+            yield from pool.map(work, jobs, chunksize=min(2 + len(jobs) // 500, MOST_IN_A_CHUNK))
+        finally:
+            pool.shutdown(cancel_futures=True)
