@@ -4,6 +4,7 @@ import gzip
 import json
 import pickle
 import zipfile
+from unittest.mock import Mock
 
 import h5py
 import numpy as np
@@ -16,6 +17,7 @@ from data.writers import RATE, frame, npz, times, uff, vibration
 
 from bearingtwin.data import channels, readers
 from bearingtwin.data.channels import choose, list_channels
+from bearingtwin.data.formats import text
 from bearingtwin.data.readers import read_signal
 from bearingtwin.errors import BearingtwinError
 
@@ -252,3 +254,15 @@ def zipped(path):
 def test_a_format_that_is_not_read_says_how_to_export_it(path, save, words):
     save(path)
     refused(words, path, None, RATE)
+
+
+def test_only_the_irregular_parts_of_a_text_are_tidied(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "TIDIED_CHARACTERS", 500)
+    monkeypatch.setattr(text, "_tidy", tidy := Mock(wraps=text._tidy))
+    path, lines = tmp_path / "a.csv", [f"{row / RATE},{x}" for row, x in enumerate(vibration().tolist())]
+    path.write_text("\n".join(["time,acc", *lines[:2500], "# a remark", *lines[2500:], "End of data"]))
+    np.testing.assert_array_equal(read_signal(path).samples, vibration())
+    assert 0 < sum(len(call.args[0]) for call in tidy.call_args_list) < 2500
+    path.write_text("\n".join(["time,acc", *lines[:2500], "Pause", *lines[2500:]]))
+    with pytest.raises(BearingtwinError, match="line 2502 holds 'Pause'"):
+        read_signal(path)

@@ -11,6 +11,7 @@ import scipy.io
 from data.writers import RATE, frame, npz, times, uff, vibration
 
 from bearingtwin.data.channels import list_channels
+from bearingtwin.data.formats import text
 from bearingtwin.data.readers import read_signal
 from bearingtwin.errors import BearingtwinError
 
@@ -55,6 +56,11 @@ def write(path, header, separator=",", mark=".", columns=2):
         ("dt = 8e-5", 12_500),
         ("dt = 0.000027", None),
         ("dt = 0.0390625", None),
+        ("X axis step: 0.0390625\nX axis unit: ms", 25_600),
+        ("Time unit: ms\ndt = 0.001", 1_000_000),
+        ("dt = 0.01\nX unit: s", 100),
+        ("dt = 0.001 s\nTime unit: ms", 1000),
+        ("Delta X: 0.001\nX unit: Hz", None),
         ("dt = 1/25600", None),
         ("Delta X: 0.5 Hz", None),
         ("Sample rate: 1 ms", None),
@@ -127,6 +133,7 @@ def save_tdms(path, variables):
         ({"currentSampleRate": 10_000, "fs_kHz": 25.6}, (25_600, 10_000)),
         ({"Fs_acc": 25.6, "Fs": 10_000}, (None, 10_000)),
         ({"Fs_vibration": 25_600, "Fs": 10_000}, (None, None)),
+        ({"dt_acc": 0.001, "time_unit": "ms", "Fs": 10_000}, (1_000_000, 10_000)),
         ({"Fs": 10_000}, (None, None)),
     ],
 )
@@ -151,6 +158,13 @@ def test_units_in_attributes(path):
         )
     assert rates(path) == {"a/x": RATE, "b/x": 25_600}
     assert [channel.unit for channel in list_channels(path)] == [None, "m/s2"]
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_character_that_the_first_block_cuts_leaves_the_titles_whole(path, monkeypatch, shift):
+    monkeypatch.setattr(text, "HEAD_BYTES", 2000 + shift)
+    path.write_text("振动 (m/s²),状态\n" + "".join(f"{x:.3f},{'正常' * 20}\n" for x in X), "utf-8")
+    assert [(each.name, each.unit) for each in list_channels(path)] == [("振动 (m/s²)", "m/s2")]
 
 
 def test_parquet_metadata(path):

@@ -260,6 +260,8 @@ def test_a_speed_may_be_a_range(tmp_path, text):
         ("date", "01.02.2024", datetime(2024, 2, 1)),
         ("date", "01/02/2024", None),
         ("Time", "10 s", None),
+        ("Date,Time", "13.05.2024,14:30:00.5", datetime(2024, 5, 13, 14, 30, 0, 500_000)),
+        ("Date,Time", "13.05.2024,14:30 CEST", None),
     ],
 )
 def test_a_time_counts_if_it_can_be_read_in_one_way(tmp_path, titles, cells, time):
@@ -281,3 +283,19 @@ def test_a_designation_gives_a_geometry_only_where_one_is_published(tmp_path):
         (None, "6305"),
         (None, None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("others", "time"),
+    [
+        ("13/02/2024", datetime(2024, 2, 1)),
+        ("02/13/2024", datetime(2024, 1, 2)),
+        ("13/02/2024 02/13/2024", None),
+    ],
+)
+def test_other_rows_settle_the_order_of_day_and_month(tmp_path, others, time):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text(
+        "file,rpm,date\n" + "".join(f"a.wav,900,{day}\n" for day in ["01/02/2024", *others.split()])
+    )
+    assert read_sheet(sheet)[0].time == time

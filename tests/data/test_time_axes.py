@@ -1,6 +1,8 @@
 """A time axis accounts for every sample."""
 
 import datetime
+from dataclasses import replace
+from unittest.mock import Mock
 
 import nptdms
 import numpy as np
@@ -11,7 +13,8 @@ from data.writers import RATE, lvm_segments, npz, vibration, workbook
 
 from bearingtwin.data import channels, readers
 from bearingtwin.data.channels import list_channels
-from bearingtwin.data.readers import Stream, read_signal
+from bearingtwin.data.readers import Stream, measure, read_signal
+from bearingtwin.data.timing import GapFinder, pace_of
 from bearingtwin.errors import BearingtwinError
 
 X = vibration(4000).astype(float)
@@ -73,6 +76,58 @@ def test_a_counter_shows_the_gap_that_jitter_hides(path):
     rows = np.delete(ROWS, 2500)
     save(path, np.sort(rows + np.random.default_rng(0).normal(0, 3, len(rows))) / RATE, counter=rows % 256)
     assert timing(path)[1] == [2500]
+
+
+@pytest.mark.parametrize(("rate", "grain_s"), [(12_000, 0.01), (25_600, 0.1), (2048, 1), (97_656, 0.001)])
+@pytest.mark.parametrize("lost", [0, 3])
+def test_a_few_lost_samples_show_under_coarse_stamps(rate, grain_s, lost):
+    rows = np.arange(int(600 * rate * grain_s))
+    at = len(rows) // 2 + 7
+    times = (0.37 + (rows + lost * (rows >= at)) / rate / 1.000_05) // grain_s * grain_s
+    times[np.flatnonzero(np.diff(times))[100] :][1:6] -= grain_s  # one stamp is late, and the next is not
+    finder = GapFinder(pace_of(times))
+    gaps = finder.add(times) + finder.finish()
+    assert [0 <= gap - at <= rate * grain_s + 1 for gap in gaps] == [True] * bool(lost)
+
+
+@pytest.mark.parametrize("title", ["time", "Uhr"])
+@pytest.mark.parametrize("lost", [0, 500])
+def test_stamps_without_hours_may_pass_the_hour(path, title, lost):
+    def stamps(rate, digits):
+        start = datetime.datetime(2024, 3, 1, 9, 59, 58)
+        moments = (start + datetime.timedelta(0, (row + lost * (row >= 3000)) / rate) for row in ROWS)
+        return [f"{moment:%M:%S.%f}"[: 5 + digits + bool(digits)] for moment in moments]
+
+    for digits in (1, 3):
+        pd.DataFrame({title: stamps(1000, digits), "acc": X}).to_csv(path, index=False)
+        assert timing(path) == (1000, [3000] * bool(lost))
+    # Whole seconds could be hours and minutes, so they show a gap, but no rate.
+    pd.DataFrame({title: stamps(100, 0), "acc": X}).to_csv(path, index=False)
+    (channel,) = list_channels(path)
+    assert (channel.stated_rate(), measure([channel])[0].gaps) == (None, bool(lost))
+
+
+def test_stamps_that_hardly_change_are_no_channel(path):
+    pd.DataFrame({"Date": [f"2024-03-01 10:00:0{row // 3000}" for row in ROWS], "acc": X}).to_csv(path)
+    assert [channel.name for channel in list_channels(path)] == ["acc"]
+    pd.DataFrame({"ts": pd.to_datetime(ROWS // 3000, unit="s"), "acc": X}).to_parquet(path)
+    assert [channel.name for channel in list_channels(path)] == ["acc"]
+
+
+def test_channels_that_are_measured_together_take_one_reading(path):
+    late = (ROWS + 9 * (ROWS >= 1500)) / RATE
+    columns = {"time": ROWS / RATE, "a": X, "b": np.where(ROWS < 2500, X, np.nan), "time ": late, "c": 2 * X}
+    pd.DataFrame(columns).to_csv(path, index=False)
+    listed = list_channels(path)
+    table = replace(listed[0].table, blocks=Mock(wraps=listed[0].table.blocks))
+    healths = measure([replace(channel, table=table) for channel in listed])
+    assert [(each.count, each.missing, each.gaps) for each in healths] == [
+        (4000, 0, 0),
+        (2500, 0, 0),
+        (4000, 0, 1),
+    ]
+    assert [each.rms for each in healths] == pytest.approx([X.std(), X[:2500].std(), 2 * X.std()])
+    assert table.blocks.call_count == 1
 
 
 def test_a_stamp_on_one_row_of_each_block(path):

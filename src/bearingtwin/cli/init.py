@@ -12,10 +12,12 @@ NAMES = ("config.yaml", "recordings.csv")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the command's argument to `parser`."""
     parser.add_argument("directory", type=Path, metavar="DIR", help="the folder; it is made if need be")
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    """Write those of the two files that the folder lacks, and return the exit status."""
     folder: Path = arguments.directory
     config, sheet = paths = [folder / name for name in NAMES]
     if all(path.exists() for path in paths):

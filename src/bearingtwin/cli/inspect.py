@@ -15,8 +15,11 @@ HEADERS = ("index", "channel", "rate (Hz)", "samples", "seconds", "mean", "RMS",
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    parser.add_argument("--channel", metavar="NAME_OR_INDEX", help="only this one; indices start at 0")
+    """Add the command's arguments to `parser`."""
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a recording, in any format")
+    parser.add_argument(
+        "--channel", metavar="NAME_OR_INDEX", help="show only this channel; indices start at 0"
+    )
     parser.add_argument("--rate", type=float, metavar="HZ", help="the sample rate, where a file states none")
     parser.add_argument(
         "--plot",
@@ -24,13 +27,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const=Path(),
         metavar="WHERE",
-        help=f"also draw the first {PLOTTED_SECONDS} s and their spectra, in this folder or .png file",
+        help=f"also plot the first {PLOTTED_SECONDS} s of one channel with its spectrum and envelope "
+        "spectrum, into this folder or .png file (default: the current folder)",
     )
-    parser.add_argument("--force", action="store_true", help="let pictures replace files of your own")
+    parser.add_argument(
+        "--force", action="store_true", help="let a plot replace a file that bearingtwin did not write"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    """A file that cannot be read does not stop the others."""
+    """Print a table for each file, and return the exit status. A bad file does not stop the others."""
     from bearingtwin.data.channels import choose, list_channels
 
     status, drawn = 0, list[Path]()
@@ -53,14 +59,19 @@ def _table(channels: list["Channel"], shown: list["Channel"], given_hz: float | 
 
     from bearingtwin.data.readers import measure
 
+    readable = [channel for channel in shown if not channel.table.fault or len(shown) == 1]
+    rates = {
+        channel: channel.sample_rate_hz(given_hz) if given_hz is not None or channel.stated_rate() else None
+        for channel in readable
+    }
+    healths = dict(zip(readable, measure(readable), strict=True))
     rows, notes = [], []
     for channel in shown:
-        if channel.table.fault and len(shown) > 1:
+        if channel not in healths:
             rows.append([str(channels.index(channel)), channel.name, "not read"])
             notes.append(channel.table.fault)
             continue
-        rate = channel.sample_rate_hz(given_hz) if given_hz is not None or channel.stated_rate() else None
-        health = measure(channel)
+        rate, health = rates[channel], healths[channel]
         count = health.count + health.missing
         name = "".join(letter if letter.isprintable() else "?" for letter in channel.name)
         timing = (

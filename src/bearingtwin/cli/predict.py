@@ -1,4 +1,4 @@
-"""Apply a trained run's weights to new recordings."""
+"""Classify new recordings with a model that a study has trained."""
 
 import argparse
 import json
@@ -12,18 +12,34 @@ MAX_SECONDS = 600
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = f"Up to the first {MAX_SECONDS} s of each file are read."
+    """Add the command's arguments to `parser`."""
+    parser.epilog = (
+        f"The first {MAX_SECONDS} s of each file are cut into windows, and the class that most windows get "
+        "is the answer."
+    )
     parser.add_argument("model", type=Path, metavar="MODEL", help="a .safetensors file under results/")
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
-    parser.add_argument("--rate", type=float, metavar="HZ", help="the sample rate, if the file does not say")
-    parser.add_argument("--channel", metavar="NAME_OR_INDEX", help="indices start at 0")
-    parser.add_argument("--rpm", type=float, metavar="N", help="some models need this, and the bearing")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a recording, in any format")
+    parser.add_argument("--rate", type=float, metavar="HZ", help="the sample rate, where a file states none")
+    parser.add_argument(
+        "--channel",
+        metavar="NAME_OR_INDEX",
+        help="the channel to read, where a file has several; indices start at 0",
+    )
+    parser.add_argument(
+        "--rpm",
+        type=float,
+        metavar="N",
+        help="the shaft's speed in r/min. A model that reads fault frequencies needs it, and the bearing",
+    )
     parser.add_argument("--network", metavar="FILE.py:Class", help="the model's network, if it is your own")
-    parser.add_argument("--json", action="store_true", help="print a list with one object a file")
+    parser.add_argument(
+        "--json", action="store_true", help="print JSON: a list with one object for each file"
+    )
     add_bearing_options(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    """Print the class of each file, and return the exit status. A bad file does not stop the others."""
     from bearingtwin.data.readers import read_signal
     from bearingtwin.evaluation.prediction import predict
     from bearingtwin.training.device import use_device

@@ -1,6 +1,7 @@
 """Simulate one recording of a bearing on the virtual test bench."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,24 +11,31 @@ from bearingtwin.errors import BearingtwinError
 if TYPE_CHECKING:
     from bearingtwin.simulation.parameters import Simulation
 
+# The option that gives each setting, so that a message can name what the user typed.
+OPTIONS = {"rpm": "--rpm", "load_n": "--load", "seconds": "--seconds", "sample_rate_hz": "--rate"}
+OPTIONS |= {"seed": "--seed", "width_mm": "--width"}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the command's arguments to `parser`."""
     add_bearing_options(parser)
-    parser.add_argument("--rpm", type=float, required=True, metavar="N", help="the shaft's speed")
+    parser.add_argument("--rpm", type=float, required=True, metavar="N", help="the shaft's speed in r/min")
     parser.add_argument(
         "--fault",
         choices=("healthy", "inner", "outer", "ball", "cage"),
         action="append",
         required=True,
-        help="where the defect is; repeat it for several",
+        help="the part that has a defect; repeat the option for several defects",
     )
     parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="a .parquet or .csv file")
     parser.add_argument("--force", action="store_true", help="replace a file that bearingtwin did not write")
-    parser.add_argument("--seconds", type=float, metavar="S", help="the recording's length (default: 2)")
-    parser.add_argument("--rate", type=float, metavar="HZ", help="its sample rate (default: 12000)")
+    parser.add_argument("--seconds", type=float, metavar="S", help="the length in seconds (default: 2)")
+    parser.add_argument("--rate", type=float, metavar="HZ", help="the sample rate (default: 12000)")
     parser.add_argument("--load", type=float, metavar="N", help="the radial load in newtons (default: 1000)")
-    parser.add_argument("--width", type=float, metavar="MM", help="of each defect (default: 0.36)")
-    parser.add_argument("--seed", type=int, metavar="N", help="of the slip and the noise (default: 0)")
+    parser.add_argument("--width", type=float, metavar="MM", help="the width of each defect (default: 0.36)")
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help="the random seed of slip and noise (default: 0)"
+    )
     parser.add_argument("--bench", action="store_true", help="also simulate the drive and the loading system")
     parser.add_argument(
         "--set",
@@ -42,6 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    """Simulate into the output file, and return the exit status."""
     simulation = _simulation(arguments)
 
     from bearingtwin.simulation.export import simulate_to_file
@@ -72,7 +81,12 @@ def _simulation(arguments: argparse.Namespace) -> "Simulation":
         bench={} if arguments.bench else None,
     )
     changes = dict(_assignment(text) for text in arguments.set)
-    return changed(Simulation.checked(settings).model_dump(), changes, "--set")
+    try:
+        simulation = Simulation.checked(settings)
+    except BearingtwinError as error:
+        setting = rf"(?m)^(?:defects\.\d+\.)?({'|'.join(OPTIONS)})(?=:)"
+        raise BearingtwinError(re.sub(setting, lambda name: OPTIONS[name[1]], str(error))) from None
+    return changed(simulation.model_dump(), changes, "--set")
 
 
 def _given(**settings: Any) -> dict[str, Any]:

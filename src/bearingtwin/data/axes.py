@@ -62,7 +62,8 @@ def times_of(block: Block) -> Values:
 def is_axis(column: Column, values: Values, timed: bool = False) -> bool:
     """Tell a time or counter column by its title or its values. `timed` tables state their rate."""
     named = _named(column)
-    return bool(named and named <= _TIME | _COUNTER) or _rises(values[np.isfinite(values)], timed)
+    titled = (named and named <= _TIME | _COUNTER) or time_unit(column.unit or "")
+    return bool(titled) or _rises(values[np.isfinite(values)], timed)
 
 
 def likeliest_times(columns: Sequence[Column], head: Block) -> Values | None:
@@ -127,7 +128,8 @@ def _best(clocks: Sequence[Clock]) -> tuple[Clock, ...]:
 
 
 def _named(column: Column) -> set[str]:
-    words = {word for word in words_of(column.name) if not word.isdigit()}
+    """The words of a column's title, without numbers and units of time."""
+    words = {"time"} if column.stamps else {word for word in words_of(column.name) if not word.isdigit()}
     return {word for word in words if not time_unit(word)} or words
 
 

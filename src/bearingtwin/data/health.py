@@ -15,6 +15,8 @@ FLAT_SAMPLES = 1024  # a recorder that drops out writes zeros, or holds its last
 
 
 class Finding(NamedTuple):
+    """One thing that is wrong with a recording: its kind, whether it stops a run, and a description."""
+
     problem: str
     stops: bool  # the run
     detail: str
@@ -22,7 +24,7 @@ class Finding(NamedTuple):
 
 @dataclass
 class Health:
-    """Of the finite samples, but for `missing`."""
+    """Running statistics of one channel. All but `missing` count only its finite samples."""
 
     count: int = 0
     mean: float = 0.0
@@ -39,7 +41,7 @@ class Health:
 
     @property
     def rms(self) -> float:
-        """About the mean."""
+        """The root mean square about the mean."""
         return math.sqrt(self.squares / max(self.count, 1))
 
     def watch(self, blocks: Iterable[Samples]) -> Iterator[Samples]:
@@ -49,6 +51,7 @@ class Health:
             yield block
 
     def add(self, block: Samples) -> None:
+        """Take the next samples into the statistics."""
         if not (finite := np.isfinite(block)).all():
             if not self.missing:
                 self.first_missing = self.count + int(finite.argmin())
@@ -74,10 +77,11 @@ class Health:
         self.count = total
 
     def add_gaps(self, positions: Collection[int]) -> None:
+        """Record the samples before which the time axis has a gap. They replace any earlier ones."""
         self.gaps, self.first_gap = len(positions), min(positions, default=0)
 
     def holes(self, sample_rate_hz: float | None) -> Iterator[Finding]:
-        """What makes the samples unfit for any use."""
+        """Yield the faults that make the samples unfit for any use: NaN and gaps."""
 
         def at(sample: int) -> str:
             return f"sample {sample:,}" + (f" ({sample / sample_rate_hz:.4g} s)" if sample_rate_hz else "")
@@ -90,6 +94,7 @@ class Health:
             yield Finding("gap", True, f"its time axis has {what} before {at(self.first_gap)}")
 
     def findings(self, sample_rate_hz: float | None) -> Iterator[Finding]:
+        """Yield all that is wrong with the samples. The rate, if known, lets a message give times."""
         yield from self.holes(sample_rate_hz)
         if self.lowest == self.highest:
             yield Finding("constant", True, f"the signal is constant, at {self.lowest:g}")

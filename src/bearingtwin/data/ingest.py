@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from bearingtwin.data.channels import Channel, choose, list_channels
+from bearingtwin.data.formats.table import in_blocks
 from bearingtwin.data.health import Health, Samples
 from bearingtwin.data.readers import Stream
 from bearingtwin.data.speeds import SpeedChannel, speed_curve
@@ -64,7 +65,8 @@ def convert(output: Path, source: OwnFile, file_hash: str, most: int | None = No
     def blocks() -> Iterator[list[Samples]]:
         done = 0
         columns = (
-            each.watch(_in_groups(stream, most)) for each, stream in zip(healths, streams, strict=True)
+            health.watch(in_blocks(_first(stream, most), GROUP_ROWS))  # so that all channels' blocks match
+            for health, stream in zip(healths, streams, strict=True)
         )
         for block in zip_longest(*columns, fillvalue=np.empty(0, np.float32)):
             if len(set(map(len, block))) > 1:
@@ -81,11 +83,7 @@ def convert(output: Path, source: OwnFile, file_hash: str, most: int | None = No
         for health, stream in zip(healths, streams, strict=True):
             health.add_gaps(stream.gaps)
         channels = [
-            {
-                "name": channel.name,
-                "unit": source.unit or channel.unit,
-                "health": asdict(health),
-            }
+            {"name": channel.name, "unit": source.unit or channel.unit, "health": asdict(health)}
             for channel, health in zip(chosen, healths, strict=True)
         ]
         found: dict[str, Any] = {"file": source.file, "channel": names, "sha256": file_hash}
@@ -112,17 +110,9 @@ def _signals(listed: Sequence[Channel], source: OwnFile) -> list[Channel]:
     return choose_several(listed, source.channel)
 
 
-def _in_groups(blocks: Iterable[Samples], most: int | None) -> Iterator[Samples]:
-    """The first `most` samples in blocks of one length, so that those of several channels match."""
-    held: list[Samples] = []
+def _first(blocks: Iterable[Samples], most: int | None) -> Iterator[Samples]:
+    """The first `most` samples. The rest is still read, so that its gaps are found."""
     count = 0
     for block in blocks:
-        held.append(block if most is None else block[: most - count])
-        count += len(held[-1])
-        if sum(map(len, held)) >= GROUP_ROWS:
-            joined = held[0] if len(held) == 1 else np.concatenate(held)
-            whole = len(joined) - len(joined) % GROUP_ROWS
-            yield from joined[:whole].reshape(-1, GROUP_ROWS)
-            held = [joined[whole:]] if whole < len(joined) else []
-    if held:
-        yield np.concatenate(held)
+        yield block if most is None else block[: max(most - count, 0)]
+        count += len(block)

@@ -34,7 +34,7 @@ def recording_of(row: Row, rig: str, name: str) -> Recording:
 
 
 def own_rigs(rows: Sequence[Row]) -> dict[str, dict[Recording, Row]]:
-    """The recordings of each rig, and the row of each. Their names do not depend on the order of the rows."""
+    """Return the recordings of each rig, and the row of each. Names do not depend on the rows' order."""
     rigs: dict[str, dict[Recording, Row]] = defaultdict(dict)
     listed: dict[tuple[object, ...], Row] = {}
     lanes: dict[tuple[str, ...], Row] = {}

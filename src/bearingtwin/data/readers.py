@@ -1,13 +1,16 @@
 """Reads one signal from a file in any format: whole, or a block at a time."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bearingtwin.data.axes import times_of
+from bearingtwin.data.axes import Clock, times_of
 from bearingtwin.data.channels import Channel, choose, dead_channels, dead_note, list_channels
 from bearingtwin.data.formats.registry import explained
 from bearingtwin.data.formats.table import BLOCK_ROWS
@@ -76,46 +79,66 @@ def read_signal(
     return Signal(samples, rate, chosen.name, chosen.table.rows or count, chosen.unit, note, chosen.offset)
 
 
-def measure(channel: Channel) -> Health:
-    """Measure the whole channel, however long it is."""
-    stream, health = Stream(channel), Health()
-    for block in stream:
-        health.add(block)
-    health.add_gaps(stream.gaps)
-    return health
+def measure(channels: Sequence[Channel]) -> list[Health]:
+    """Measure whole channels of a file, however long they are. Those of one table take one reading."""
+    healths, tables = {channel: Health() for channel in channels}, defaultdict(list)
+    for channel in healths:
+        tables[id(channel.table)].append(Stream(channel))
+    for streams in tables.values():
+        for stream, block in _read_together(streams):
+            healths[stream.channel].add(block)
+        for stream in streams:
+            healths[stream.channel].add_gaps(stream.gaps)
+    return [healths[channel] for channel in channels]
 
 
 class Stream:
     """A channel's samples, a block at a time. `gaps` grows as they are read."""
 
     def __init__(self, channel: Channel) -> None:
-        self._channel = channel
+        self.channel = channel
         # The samples before which some are missing, or time starts again.
         self.gaps: set[int] = set(channel.table.columns[channel.column].gaps)
 
     def __iter__(self) -> Iterator[Samples]:
-        channel = self._channel
-        finders = [(clock.columns, GapFinder(clock.pace)) for clock in channel.clocks]
-        columns = list(dict.fromkeys([channel.column, *(c for own, _ in finders for c in own)]))
-        padding = 0
-        with explained(channel.path, channel.format):
-            for block in channel.table.blocks(columns, BLOCK_ROWS):
-                with np.errstate(all="ignore"):
-                    values = (
-                        np.subtract(block[0], channel.offset, dtype=float) if channel.offset else block[0]
-                    )
-                    samples = np.array(values, dtype=np.float32)
-                    for own, finder in finders:
-                        self.gaps.update(finder.add(times_of([block[columns.index(c)] for c in own])))
+        for _, block in _read_together([self]):
+            yield block
+
+
+def _read_together(streams: Sequence[Stream]) -> Iterator[tuple[Stream, Samples]]:
+    """The blocks of streams whose channels share a table."""
+    first = streams[0].channel
+    finders = {clock: GapFinder(clock.pace) for stream in streams for clock in stream.channel.clocks}
+    timers = [column for clock in finders for column in clock.columns]
+    columns = list(dict.fromkeys([*(stream.channel.column for stream in streams), *timers]))
+    is_text, padding = first.table.rows is None, dict.fromkeys(streams, 0)
+    # A block of text is as long in characters, however many columns it has.
+    rows = BLOCK_ROWS if is_text else math.ceil(BLOCK_ROWS / math.ceil(len(streams) / 4))
+
+    def note(gaps: dict[Clock, list[int]]) -> None:
+        for stream in streams:
+            stream.gaps.update(*(gaps[clock] for clock in stream.channel.clocks))
+
+    with explained(first.path, first.format):
+        for block in first.table.blocks(columns, rows):
+            values = dict(zip(columns, block, strict=True))
+            with np.errstate(all="ignore"):
+                note({c: each.add(times_of([values[at] for at in c.columns])) for c, each in finders.items()})
+            for stream in streams:
+                samples = _samples(values[stream.channel.column], stream.channel.offset)
                 # In a text, a column that is shorter than its neighbours ends in empty cells.
                 filled = len(samples)
-                if channel.table.rows is None and filled and np.isnan(samples[-1]):
+                if is_text and filled and np.isnan(samples[-1]):
                     filled = int(np.flatnonzero(~np.isnan(samples)).max(initial=-1)) + 1
                 if filled:
-                    if padding:
-                        yield np.full(padding, np.nan, np.float32)
-                    yield samples[:filled]
-                    padding = 0
-                padding += len(samples) - filled
-            for _, finder in finders:
-                self.gaps.update(finder.finish())
+                    if padding[stream]:
+                        yield stream, np.full(padding[stream], np.nan, np.float32)
+                    yield stream, samples[:filled]
+                    padding[stream] = 0
+                padding[stream] += len(samples) - filled
+        note({clock: finder.finish() for clock, finder in finders.items()})
+
+
+def _samples(values: NDArray[Any], offset: float) -> Samples:
+    with np.errstate(all="ignore"):
+        return np.array(np.subtract(values, offset, dtype=float) if offset else values, dtype=np.float32)

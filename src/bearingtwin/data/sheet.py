@@ -5,16 +5,20 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.data.formats.registry import explained
 from bearingtwin.data.labels import UNKNOWN, class_of
 from bearingtwin.data.sheet_columns import (
     QUANTITIES,
+    TIME_TITLES,
     column_of,
     misspelt,
     number_of,
+    ruled_out_order,
     speeds_of,
     time_of,
     unit_of,
@@ -27,6 +31,8 @@ from bearingtwin.recordings import column_key
 
 BAD_ROWS_SHOWN = 20
 _BLANK = ("", "-", "n/a", "#n/a", "na", "nan", "null")
+_DIMENSIONS = set(Bearing.model_fields)
+_NUMBERED = {"bearing", "channel", "tacho", "speed_channel"}  # columns of text that often hold a number
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,16 @@ class BadRow:
         return f"{self.origin}: {self.problem}"
 
 
+class _Context(NamedTuple):
+    """What the rows of one table share."""
+
+    folder: Path
+    memory: Path | None
+    units: Mapping[str, str]  # that the titles give
+    decimal_point: bool
+    ruled_out: str | None  # an order of day and month
+
+
 def read_sheet(path: Path, may_be_empty: bool = False, memory: Path | None = None) -> list[Row]:
     """Read every row of a recordings sheet, or raise one error that names all rows that cannot be read."""
     entries = sheet_entries(path, may_be_empty, memory)
@@ -102,7 +118,7 @@ def sheet_entries(path: Path, may_be_empty: bool = False, memory: Path | None = 
 
 
 def tidy_name(text: str) -> str:
-    """Names that look alike are alike."""
+    """Return a name with single spaces and composed accents, so that names that look alike are equal."""
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
@@ -113,18 +129,16 @@ def _entries(
     columns = _columns(listing.header)
     units = {name: unit for name, (_, unit) in columns.items()}
     own_columns = _own_columns(listing.header)
+    timed = [position for title, position in own_columns.items() if column_key(title) in TIME_TITLES]
+    times = (line.cells[i] for line in listing.lines for i in timed if i < len(line.cells))
+    context = _Context(folder, memory, units, listing.decimal_point, ruled_out_order(times))
     for origin, cells, problem in listing.lines:
         filled = {i: cell for i, cell in enumerate(cells) if cell.lower() not in _BLANK}
         given = {name: filled[i] for name, (i, _) in columns.items() if i in filled}
         own = {title: filled[i] for title, i in own_columns.items() if i in filled}
         if by_tab and listing.tab and "rig" not in columns:
             given["rig"] = listing.tab
-        for name in given.keys() & {
-            "bearing",
-            "channel",
-            "tacho",
-            "speed_channel",
-        }:  # pandas writes 6205.0 in a column with blanks
+        for name in given.keys() & _NUMBERED:  # pandas writes 6205.0 in a column with blanks
             given[name] = re.sub(r"^(\d+)[.,]0$", r"\1", given[name])
         if "bearing" in given:  # a spreadsheet may group its digits
             given["bearing"] = re.sub(r"^(\d\d?)[.,\s](\d{3})$", r"\1\2", given["bearing"])
@@ -136,7 +150,7 @@ def _entries(
         try:
             if problem:
                 raise BearingtwinError(problem)
-            yield _row(origin, folder, given, own, units, listing.decimal_point, memory)
+            yield _row(origin, given, own, context)
         except BearingtwinError as error:
             yield BadRow(origin, given.get("file", "").partition("\n")[0], "; ".join(str(error).splitlines()))
 
@@ -169,15 +183,8 @@ def _own_columns(header: Line) -> dict[str, int]:
     return positions
 
 
-def _row(
-    origin: str,
-    folder: Path,
-    given: dict[str, str],
-    own: dict[str, str],
-    units: dict[str, str],
-    decimal_point: bool,
-    memory: Path | None,
-) -> Row:
+def _row(origin: str, given: dict[str, str], own: dict[str, str], context: _Context) -> Row:
+    folder, memory, units, decimal_point, ruled_out = context
     if "file" not in given:
         raise BearingtwinError("file is empty")
     if set(given["file"]) & {"\0", "\n"}:
@@ -207,7 +214,9 @@ def _row(
         sum(speeds) / len(speeds),
         rig=given.get("rig"),
         label=None if label.lower() in UNKNOWN else class_of(label),
-        bearing=_bearing(given.get("bearing"), numbers),
+        bearing=_bearing(
+            given.get("bearing"), **{name: numbers[name] for name in _DIMENSIONS & numbers.keys()}
+        ),
         designation=given.get("bearing"),
         channel=given.get("channel"),
         sample_rate_hz=numbers.get("sample_rate_hz"),
@@ -216,7 +225,7 @@ def _row(
         bearing_id=given.get("bearing_id"),
         series=given.get("series"),
         unit=unit_of(cells),
-        time=time_of(cells),
+        time=time_of(cells, ruled_out),
         rpm_range=(speeds[0], speeds[1]) if len(speeds) > 1 else None,
         speed=speed,
         attributes=own,
@@ -234,9 +243,9 @@ def _speed_channel(given: dict[str, str], pulses_per_turn: float) -> SpeedChanne
     return SpeedChannel(given["tacho"], int(pulses_per_turn))
 
 
-def _bearing(number: str | None, numbers: dict[str, float]) -> Bearing | None:
+@lru_cache(1024)
+def _bearing(number: str | None, **dimensions: float) -> Bearing | None:
     """Dimensions win over a catalogue number, since makers build one number in different ways."""
-    dimensions = {name: numbers[name] for name in Bearing.model_fields if name in numbers}
     if dimensions.keys() - {"contact_angle_deg"}:
         return Bearing.checked(dimensions)
     if number is None:

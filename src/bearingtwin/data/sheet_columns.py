@@ -4,13 +4,13 @@ import difflib
 import itertools
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from bearingtwin.data.units import known_unit
+from bearingtwin.data.units import known_unit, without_grouping
 from bearingtwin.recordings import column_key
 
 _TITLES = {
@@ -40,6 +40,8 @@ _GUARDED = [title for title, column in _COLUMNS.items() if column not in ("tacho
 
 
 class Quantity(NamedTuple):
+    """The limits of a column of numbers, and the factor from each unit that it accepts to its own."""
+
     lowest: float
     highest: float
     units: Mapping[str, float] | None  # in the column's own unit; None where any will do
@@ -62,13 +64,14 @@ _RANGE = re.compile(
     r"([^-–]*\d[^-–]*?)\s*(?:->|[-–→]|\.\.+|\bto\b)\s*(\d.*?)\s*((?:1/min|\D+)?)", re.IGNORECASE
 )
 _SENSITIVITY = re.compile(r"(\d[\d.,]*)\s*(m?v)\s*/(.+)", re.IGNORECASE)
+TIME_TITLES = ("timestamp", "datetime", "time", "date")
 _DATES = ("%Y/%m/%d", "%Y.%m.%d", "%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%d %b %Y")
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 
 
 @lru_cache(4096)
 def column_of(title: str) -> tuple[str | None, str]:
-    """The column that a title names, if any, and the unit that it gives."""
+    """Return the column that a title names, if any, and the unit that the title gives."""
     title = title[:100].casefold().strip()
     match = _TITLE_UNIT.fullmatch(title)
     name, unit = (match[1], match[2] or match[3] or "") if match else (title, "")
@@ -76,13 +79,24 @@ def column_of(title: str) -> tuple[str | None, str]:
 
 
 def misspelt(title: str) -> str | None:
-    """The column that an unknown title is too close to for a column of notes."""
+    """Return the column that an unknown title is probably a misspelling of, if any."""
     near = difflib.get_close_matches(column_key(title[:100]), [*_GUARDED, "sampleratehz"], 1, 0.8)
     return _COLUMNS.get(near[0], "sample_rate_hz") if near else None
 
 
+@lru_cache(4096)
 def number_of(column: str, text: str, title_unit: str, decimal_point: bool) -> float:
-    """Raises ValueError with the reason. `decimal_point` says that 1.500 is no thousand and a half."""
+    """Return the number in a cell, in the unit of its column.
+
+    Args:
+        column: a key of `QUANTITIES`.
+        text: the cell, which may end in a unit.
+        title_unit: the unit in the column's title, which serves a cell without one.
+        decimal_point: whether 1.500 is sure to be one and a half.
+
+    Raises:
+        ValueError: if it is no number, is past the column's limits, or can be read in two ways.
+    """
     quantity = QUANTITIES[column]
     plain = unicodedata.normalize("NFKC", text[:100]).casefold()
     spaced = " ".join(plain.replace("\N{MINUS SIGN}", "-").replace("’", "'").split())
@@ -111,14 +125,13 @@ def _readings(digits: str) -> list[float]:
     readings = []
     if re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", digits):
         readings.append(float(digits.replace(",", ".")))
-    grouped = re.fullmatch(r"([+-]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?", digits)
-    if grouped:
-        readings.append(float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"))
+    if ungrouped := without_grouping(digits):
+        readings.append(float(ungrouped.number))
     return readings
 
 
 def speeds_of(text: str, title_unit: str, decimal_point: bool) -> list[float]:
-    """One speed in r/min, or the first and the last of a range such as `600-1800` or `10 to 30 Hz`."""
+    """Return one speed in r/min, or both ends of a range such as `600-1800` or `10 to 30 Hz`."""
     if not (ends := _RANGE.fullmatch(text[:100])):
         return [number_of("rpm", text, title_unit, decimal_point)]
     return [
@@ -127,17 +140,30 @@ def speeds_of(text: str, title_unit: str, decimal_point: bool) -> list[float]:
 
 
 def unit_of(cells: Mapping[str, str]) -> str | None:
-    """The signal's unit or sensitivity, from a row's own columns. In a plant, a `unit` may be a machine."""
+    """Return the signal's unit or sensitivity from a row's own columns. A plant's `Unit 3` is neither."""
     text = cells.get("unit") or cells.get("units") or ""
     if (parts := _SENSITIVITY.fullmatch(text)) and (sensed := known_unit(parts[3])):
         return f"{parts[1].replace(',', '.')}{known_unit(parts[2])}/{sensed}"
     return known_unit(text)
 
 
-def time_of(cells: Mapping[str, str]) -> datetime | None:
-    """When a recording starts, from a row's own columns. None unless they can be read in exactly one way."""
-    date, time = cells.get("date", ""), cells.get("time", "")
-    texts = [cells.get("timestamp"), cells.get("datetime"), date and time and f"{date} {time}", time, date]
+def ruled_out_order(texts: Iterable[str]) -> str | None:
+    """Return the order of day and month that a sheet's dates rule out, as 13/02/2024 does for `%m/%d`."""
+    dates = [*filter(None, (re.match(r"(\d\d?)/(\d\d?)/\d{4}", text) for text in texts))]
+    orders = [
+        order for month, order in ((1, "%m/%d"), (2, "%d/%m")) if any(int(d[month]) > 12 for d in dates)
+    ]
+    return orders[0] if len(orders) == 1 else None
+
+
+def time_of(cells: Mapping[str, str], ruled_out: str | None = None) -> datetime | None:
+    """Return when a recording starts, if a row's own columns can be read in exactly one way.
+
+    `cells` holds them by the `column_key` of each title, and `ruled_out` is from `ruled_out_order`.
+    """
+    timestamp, date_time, time, date = (cells.get(title, "") for title in TIME_TITLES)
+    # A time of day that cannot be read must not become midnight.
+    texts = [timestamp, date_time, date and time and f"{date} {time}", time, "" if ":" in time else date]
     for text in filter(None, texts):
         with suppress(ValueError, OverflowError):
             moment = datetime.fromisoformat(text)
@@ -145,7 +171,8 @@ def time_of(cells: Mapping[str, str]) -> datetime | None:
         found = set()
         for form in _forms(re.sub(r"\d", "1", text[:40])):
             with suppress(ValueError):
-                found.add(datetime.strptime(text, form))
+                if not (ruled_out and form.startswith(ruled_out)):
+                    found.add(datetime.strptime(text, form))
         if found:
             return found.pop() if len(found) == 1 else None
     return None

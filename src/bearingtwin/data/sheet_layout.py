@@ -26,6 +26,8 @@ _SWALLOWED_ROW = re.compile(rf"{_SUFFIX}\"?\s*[,;\t|]|[,;\t|][^\s,;|]+{_SUFFIX}$
 
 
 class Line(NamedTuple):
+    """One row of a sheet, split into cells."""
+
     origin: str  # the sheet, its tab and the row's number, for messages
     cells: Sequence[str]
     problem: str | None = None  # why it cannot be read, where its place in the sheet tells already
@@ -41,12 +43,13 @@ class Listing:
     lines: list[Line] = field(default_factory=list)
 
     def file_of(self, line: Line) -> str:
+        """Return a row's cell in the column `file`, or an empty text."""
         position = [column_of(title)[0] for title in self.header.cells].index("file")
         return "".join(line.cells[position : position + 1])
 
 
 def find_listings(path: Path) -> tuple[list[Listing], list[tuple[str, str]]]:
-    """Every table of every tab, and the origin and name of each recording's file that stands outside them."""
+    """Return every table of every tab, and the origin and name of each file listed outside them."""
     listings, outside = [], []
     tabs = _tabs(path)
     for tab, (rows, decimal_point) in tabs.items():
@@ -92,9 +95,11 @@ def find_listings(path: Path) -> tuple[list[Listing], list[tuple[str, str]]]:
 
 
 def locate(folder: Path, file: str) -> Path:
-    """The path that a cell means. Windows writes backslashes, and macOS takes accents apart."""
+    """Return the path that a cell means. Windows writes backslashes, and macOS takes accents apart."""
     plain = os.path.expanduser(file.replace("\\", "/"))  # noqa: PTH111 (Path.expanduser raises for `~name`)
-    spellings = [file, plain, *(unicodedata.normalize(form, plain) for form in ("NFC", "NFD"))]
+    spellings = dict.fromkeys([file, plain, *(unicodedata.normalize(form, plain) for form in ("NFC", "NFD"))])
+    if len(spellings) == 1:
+        return folder / file
     return folder / next((each for each in spellings if os.path.exists(folder / each)), plain)  # noqa: PTH110
 
 

@@ -22,6 +22,7 @@ _REACH = 256  # stamps on each side of a jump, over which it must last to be a g
 _LEAST_SHIFT = 0.7  # samples; one missing sample shifts the stamps by 1, and rounding by up to half
 _DRIFT = 2e-4  # the share by which a sound clock may wander from its mean step
 _OTHER_RATE = 3e-3  # the share by which a step must change to be another rate
+_NEAR = 8  # stamps on each side of a jump that settle it, where rounding is the only error
 _MOST_SENSORS = 8  # that share a stamp; more rows with one round stamp show a coarse clock
 
 
@@ -151,14 +152,26 @@ def _lasting(rows: Rows, late: Values) -> tuple[Rows, Rows]:
     sharp = (sizes[at] > 0.5 + 25 * np.median(sizes[: 64 * _REACH])) & (shift > 0.4 * sizes[at].clip(max=1e5))
     # Near either end, few stamps tell less: the bound is 8 deviations for one, and 1.5 for a full reach.
     beyond_noise = shift > noise * 8 * np.minimum(at - first, last - at) ** -0.3
-    shifted = (shift > floor) & (sharp | beyond_noise)
-    at, sharp = at[shifted], sharp[shifted]
+    # Under coarse stamps the floor allows for many samples of drift, but drift has no jump.
+    stepped = _rise(lateness, at) > 1.1 + 0.5 * np.abs(later - earlier) + _DRIFT * earlier
+    stepped &= np.quantile(sizes[: 64 * _REACH], 0.9, method="lower") < 1.1 + _DRIFT * earlier
+    shifted = stepped | ((shift > floor) & (sharp | beyond_noise))
+    at, sharp = at[shifted], (sharp | stepped)[shifted]
     if not len(at):
         return at, at
     # Jitter beside a gap sees the gap's shift too, so only the largest jumps of each cluster count.
     starts = np.flatnonzero(np.diff(at, prepend=-2 * _REACH) > _REACH)
     largest = np.repeat(np.maximum.reduceat(sizes[at], starts), np.diff(starts, append=len(at)))
     return at, at[sharp | (sizes[at] >= 0.7 * largest)]
+
+
+def _rise(lateness: Values, at: Rows) -> Values:
+    """By how much all the stamps just after each position are later than all those just before it."""
+    lowest, highest = np.full(len(at), np.inf), np.full(len(at), -np.inf)
+    for away in range(_NEAR):
+        lowest = np.minimum(lowest, lateness.take(at + away, mode="clip"))
+        highest = np.maximum(highest, lateness.take(at - 1 - away, mode="clip"))
+    return np.where((at > 1) & (at < len(lateness) - 1), lowest - highest, 0)  # one stamp may be a stray
 
 
 def _fit(rows: Rows, stamps: Values, counter: bool, repeats: bool) -> Pace | None:
@@ -233,7 +246,7 @@ def _without_partial_start(rows: Rows, stamps: Values) -> tuple[Rows, Values]:
 
 
 def steps_of(stamps: Values, counter: bool) -> Values:
-    """Return the steps of a clock, which turns over after 12 or 24 hours, or of a counter that may wrap."""
+    """Return the steps of a clock, which turns over after 1, 12 or 24 hours, or of a counter that wraps."""
     steps = np.diff(stamps)
     if len(back := np.flatnonzero(steps < -1)):
         fall = -steps[back]
@@ -241,6 +254,6 @@ def steps_of(stamps: Values, counter: bool) -> Values:
             wraps = (np.log2(fall + 1) % 1 == 0) | (np.log10(fall + 1) % 1 == 0)
             steps[back[wraps]] = 1
         else:
-            for period in (DAY_S / 2, DAY_S):
+            for period in (3600, DAY_S / 2, DAY_S):
                 steps[back[np.abs(fall - period) < 60]] += period
     return steps

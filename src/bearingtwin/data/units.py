@@ -1,7 +1,8 @@
-"""Units as files spell them, and the words of a channel's title."""
+"""Units and numbers as files spell them, and the words of a channel's title."""
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 # In seconds.
 _TIME = {"s": 1.0, "sec": 1.0, "second": 1.0, "ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "us": 1e-6}
@@ -39,6 +40,20 @@ _CONDITION = re.compile(
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 # Without brackets, `DE_V` is a vertical sensor and `sensor_G` the seventh, so few units can follow a title.
 _SUFFIX = re.compile(r"(?:[ _/]|\bin )(m?g|mV|mm?/s\S{0,4}|mps2)$")
+_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+
+
+class Ungrouped(NamedTuple):
+    """A number as Python writes it, and the mark that stood between its thousands."""
+
+    number: str
+    mark: str
+
+
+def without_grouping(digits: str) -> Ungrouped | None:
+    """Read digits as grouped in thousands, such as `25,600` or `1.024,5`, or return None if they are not."""
+    match = _GROUPED.fullmatch(digits)
+    return Ungrouped(f"{match[1].replace(match[2], '')}.{match[3] or 0}", match[2]) if match else None
 
 
 def time_unit(text: str) -> float | None:

@@ -1,4 +1,4 @@
-"""Lines of text into cells: which separator, and which decimal mark."""
+"""Splits lines of text into cells, and finds the separator that does so."""
 
 import csv
 import re
@@ -10,13 +10,12 @@ from charset_normalizer import from_bytes
 from bearingtwin.data.formats.table import Unreadable
 
 NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.I | re.ASCII)
-STAMP = r"(?P<h>\d{1,2}):(?P<m>\d\d):(?P<s>\d\d(?:[.,]\d+)?)"
 # What Excel, Notepad and instruments write. Other code pages cannot be told apart in a few words.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """The text, and the name of its encoding: the first that fits, as numbers have no language."""
+    """Return a file's text and the name of its encoding: the first that fits, as numbers have no language."""
     options: dict[str, Any] = {"steps": 1, "chunk_size": 1, "threshold": 10, "preemptive_behaviour": False}
     if (match := from_bytes(data, cp_isolation=_ENCODINGS, **options).best()) is None:
         raise Unreadable("it is not text")
@@ -24,10 +23,12 @@ def decode(data: bytes) -> tuple[str, str]:
 
 
 class Dialect(NamedTuple):
+    """How a text parts its cells."""
+
     separator: str  # a space stands for any run of white space
 
     def cells(self, line: str) -> list[str]:
-        """Without quotes, padding, or the empty cells at the end."""
+        """Split a line into cells, without quotes, padding, or the empty cells at the end."""
         line = line.replace("\N{MINUS SIGN}", "-").replace("\0", "")
         if self.separator == " ":
             line = " ".join(line.split())
@@ -42,7 +43,7 @@ class Dialect(NamedTuple):
 
 
 def find_dialect(lines: Sequence[str]) -> Dialect:
-    """From the lines that are mostly digits, since a header or a footer may be written in any way."""
+    """Find the separator from the later lines with digits, as a header may be written in any way."""
     numeric = [line.strip(" ") for line in lines if re.search(r"\d", line)]
     body = [re.sub(r'"[^"]*"', "0.0", line) for line in numeric[len(numeric) // 2 :][:400]]
 

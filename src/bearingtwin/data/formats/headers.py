@@ -11,7 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bearingtwin.data.rates import MAX_RATE_HZ, MIN_RATE_HZ, Rate, rate_of_printed_step, unless_slow
-from bearingtwin.data.units import bracketed, is_part_of, known_unit, stated_unit, time_unit, words_of
+from bearingtwin.data.units import (
+    bracketed,
+    is_part_of,
+    known_unit,
+    stated_unit,
+    time_unit,
+    without_grouping,
+    words_of,
+)
 
 # Neither "rate" nor "frequency" alone: data sets use both for the shaft's speed.
 _RATE = r"sampl(?:e|ing) ?(?:rate|freq(?:uency)?)|samples per second|scan rate|fs|sr"
@@ -21,7 +29,6 @@ _KEY = re.compile(rf"\b(?:(?P<rate>{_RATE})|{_STEP})\b")
 _FILLERS = {"in", "of", "for", "the", "actual"}
 _PER_CHANNEL = re.compile(r"(?:\bper |/)ch(?:annel)?\b", re.IGNORECASE)
 _VALUE = re.compile(r"\+?(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}\b))*(?:e[+-]?\d+)?)\s*(?P<unit>.*)", re.I)
-_GROUPED = re.compile(r"([1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 # In a file of commas, these hold commas of their own: a quoted cell, `: 102,400` and `= 25,6 kHz`.
 _COMMA_KEPT = re.compile(r'("[^"]*"|[:=]\s*\d{1,3}(?:,\d{3})+(?!\d)|[:=]\s*\d\d?,\d+(?=\s*[^\d\s,]))|,')
 ASIDE = re.compile(r"\(([^():=]*[:=][^()]*)\)")  # such as `(fs=25600)` after a title
@@ -29,6 +36,7 @@ _PER_SECOND = ("hz", "hertz", "s/s", "sa/s", "sps", "samples/s", "samples/sec", 
 _HERTZ = {k + unit: scale for k, scale in (("", 1.0), ("k", 1e3), ("m", 1e6)) for unit in _PER_SECOND}
 _HERTZ |= {"k": 1e3, "1/s": 1.0}
 _UNIT_KEYS = {"unit", "units", "unit string", "y unit", "y units", "y axis unit", "engineering units"}
+_AXIS_UNIT_KEY = re.compile(r"(x|x axis|horizontal|t|time|time axis|dt|delta ?[xt]) units?|units? (x|t|time)")
 LONG = 64  # values; a shorter vector is a list of settings
 
 
@@ -51,27 +59,35 @@ def header_cells(line: str, separator: str = "\t") -> list[str]:
     return [text for cell in cells if (text := cell.strip().lstrip("#%/* "))]
 
 
-def statements_in(cells: Sequence[str], decimal_mark: str = "") -> Iterator[Statement]:
-    """Find the statements among the cells of a line. `decimal_mark` is that of the samples, where known."""
+def statements_in(cells: Sequence[str], decimal_mark: str = "", axis_unit: str = "") -> Iterator[Statement]:
+    """Find the statements among the cells of a line.
+
+    `decimal_mark` is that of the samples, where known. `axis_unit` serves a step that has no unit beside it.
+    """
     for position, key in enumerate(cells):
         if len(key) > 100 or not _KEY.search(" ".join(words_of(key))):
             continue
         after = list(cells[position + 1 :])
         if (spaced := re.fullmatch(r"(\D+)\s(\d.*)", key)) and not (after and _VALUE.match(after[0])):
             key, after = spaced[1], [spaced[2], *after]
-        if statement := _statement(key, after, decimal_mark):
+        if statement := _statement(key, after, decimal_mark, axis_unit):
             yield statement._replace(context=cells[position - 1] if position else "")
 
 
-def statements_of(notes: Mapping[str, Any]) -> list[Statement]:
-    """Find the statements among named values, such as attributes."""
-    found: list[Statement] = []
+def statements_of(notes: Mapping[str, Any], axis_unit: str = "") -> list[Statement]:
+    """Find the statements among named values, such as attributes. They may give their own `axis_unit`."""
+    found, axis_unit = list[Statement](), axis_unit_of(notes) or axis_unit
     for name, value in notes.items():
-        if isinstance(value := plain_value(value), str):
-            found += statements_in([name, *header_cells(value)])
-        elif value is not None:
-            found += statements_in([name, f"{value:.15e}"])
+        if (value := plain_value(value)) is not None:
+            cells = header_cells(value) if isinstance(value, str) else [f"{value:.15e}"]
+            found += statements_in([name, *cells], axis_unit=axis_unit)
     return found
+
+
+def axis_unit_of(notes: Mapping[str, Any]) -> str:
+    """Return the unit that named values state for the time axis, as `X unit` does, or an empty text."""
+    keyed = (value for name, value in notes.items() if _AXIS_UNIT_KEY.fullmatch(" ".join(words_of(name))))
+    return next(filter(None, (stated_unit(plain_value(value)) for value in keyed)), "")
 
 
 def unit_of(notes: Mapping[str, Any]) -> str | None:
@@ -121,7 +137,7 @@ def _agreed(rates: Sequence[Rate | None]) -> Rate | None:
     return best if best and all(rate and rate.agrees(best) for rate in rates) else None
 
 
-def _statement(key: str, after: Sequence[str], mark: str) -> Statement | None:
+def _statement(key: str, after: Sequence[str], mark: str, axis_unit: str) -> Statement | None:
     key = re.sub("[kK]Hz", "khz", _PER_CHANNEL.sub("", key))
     notes = bracketed(key)
     text = " ".join(words_of(re.sub(r"[(\[].*[)\]]", " ", key)))
@@ -129,7 +145,8 @@ def _statement(key: str, after: Sequence[str], mark: str) -> Statement | None:
         return None
     scale_of = _hertz if match["rate"] else time_unit
     others = [word for word in [*_KEY.sub("", text).split(), *notes] if word not in _FILLERS]
-    unit = next(filter(scale_of, others), "hz" if match[0] == "samples per second" else "")
+    implied = "hz" if match[0] == "samples per second" else "" if match["rate"] else axis_unit
+    unit = next(filter(scale_of, others), implied)
     owner = " ".join(word for word in others if not scale_of(word))
     values: list[list[str]] = []
     for position, cell in enumerate(after):
@@ -177,13 +194,13 @@ def _rate(digits: str, scale: float | None, is_rate: bool, mark: str) -> Rate | 
     # `25600,5120` is a list of two rates.
     if len(re.findall("[.,]", digits)) < 2 and (mark == "," or not re.match(r"\d{3,},\d{3}", digits)):
         decimal = reading(digits.replace(",", "."))
-    if not (match := _GROUPED.fullmatch(digits)):
+    if not (ungrouped := without_grouping(digits)):
         return decimal
-    grouped = reading(f"{match[1].replace(match[2], '')}.{match[3] or 0}")
+    grouped = reading(ungrouped.number)
     if not (decimal and grouped):
         return decimal or grouped
     # 25.600 has two readings. The samples' own decimal mark groups nothing, and nobody groups kilohertz.
-    is_decimal_mark = match[2] == (mark or ".")
+    is_decimal_mark = ungrouped.mark == (mark or ".")
     if scale == 1 and is_rate:
         return None if is_decimal_mark else grouped
     return decimal if is_decimal_mark else None

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bearingtwin.data.formats.cells import NUMBER, STAMP, Dialect
+from bearingtwin.data.formats.cells import NUMBER, Dialect
 from bearingtwin.data.formats.headers import LONG
+from bearingtwin.data.formats.stamps import is_stamp, unit_of_stamps
 from bearingtwin.data.formats.table import Column, Unreadable
 from bearingtwin.data.formats.titles import columns_of, stated_in
 
@@ -69,6 +70,10 @@ def find_layout(lines: Sequence[str], dialect: Dialect) -> Layout:
     _check_first_rows(rows[first:], kinds)
     header = [lines[number] for number, _ in rows[:first]]
     known_mark = _usual_mark(marks) if {".", ","} & set(marks) else ""
+    columns = {
+        position: column._replace(unit=unit_of_stamps(_column(body, position))) if column.stamps else column
+        for position, column in columns_of(header, kinds, dialect, known_mark).items()
+    }
     # Some loggers add their settings to the first sample's line. Its time shows that it is a sample.
     further = (
         len(cells) > len(kinds)
@@ -80,7 +85,7 @@ def find_layout(lines: Sequence[str], dialect: Dialect) -> Layout:
         number,
         kinds,
         marks,
-        columns_of(header, kinds, dialect, known_mark),
+        columns,
         "stamp" in kinds or _ascends(body),
         dialect.separator.join(cells[: len(kinds)]) + "\n" if further else "",
         _counts(samples) if width <= 2 else frozenset(),
@@ -133,7 +138,7 @@ def _values(cells: Sequence[str]) -> list[float]:
 def _kind(cell: str) -> str:
     if NUMBER.fullmatch(cell) or _DAMAGED.fullmatch(cell):
         return "number"
-    return "empty" if cell in MISSING else "stamp" if re.search(STAMP, cell) else "text"
+    return "empty" if cell in MISSING else "stamp" if is_stamp(cell) else "text"
 
 
 def _column_kind(cells: Sequence[str]) -> str:

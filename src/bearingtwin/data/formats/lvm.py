@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from bearingtwin.data.formats.cells import STAMP, decode
+from bearingtwin.data.formats.cells import decode
+from bearingtwin.data.formats.stamps import STAMP
 from bearingtwin.data.formats.table import Table, Unreadable, Vector, tables_of, vectors_of
 from bearingtwin.data.rates import Rate, rate_of_printed_step, rate_of_step, usual_rate
 from bearingtwin.data.timing import DAY_S, breaks_between

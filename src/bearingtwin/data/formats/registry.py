@@ -72,6 +72,8 @@ NOT_READ = {
 def format_of(path: Path) -> Format:
     """Return a file's format. Refuse one that is missing, empty, of a kind that is not read, or too large."""
     with explained(path, "data"):
+        if path.is_dir():
+            raise Unreadable("it is a folder, not a file. Name the files in it")
         if not path.is_file():
             raise Unreadable("it is not a file" if path.exists() else "there is no such file")
         with path.open("rb") as file:

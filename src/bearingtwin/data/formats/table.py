@@ -33,6 +33,7 @@ class Column(NamedTuple):
     gaps: tuple[int, ...] = ()  # the rows before which the segments' start times show a break
     text: bool = False  # it is no signal, but may say which sensor each row is from
     shared_unit: str | None = None  # what the file states for all of its signals
+    stamps: bool = False  # its cells are times of day, whatever its title
 
     @property
     def stated_unit(self) -> str | None:
@@ -104,6 +105,19 @@ def _slice(array: Any, where: list[int], along: int, start: int, stop: int) -> N
     if values.dtype.kind in "mM":
         return np.asarray((values - array[(0,) * array.ndim]) / np.timedelta64(1, "s"))
     return np.strings.decode(values, errors="replace") if values.dtype.kind == "S" else values
+
+
+def in_blocks(pieces: Iterable[NDArray[Any]], rows: int) -> Iterator[NDArray[Any]]:
+    """Yield the values of `pieces` in blocks of exactly `rows`, but for a shorter last one."""
+    held, count = list[NDArray[Any]](), 0
+    for piece in pieces:
+        held.append(piece)
+        if (count := count + len(piece)) >= rows:
+            joined, whole = piece if len(held) == 1 else np.concatenate(held), count - count % rows
+            yield from joined[:whole].reshape(-1, rows)
+            held, count = [joined[whole:]] * (whole < count), count - whole
+    if count:
+        yield np.concatenate(held)
 
 
 def _blocks(vectors: Sequence[Vector], columns: Sequence[int], rows: int) -> Blocks:

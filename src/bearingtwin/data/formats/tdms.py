@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearingtwin.data.formats.headers import rates_for, statements_of, unit_of
-from bearingtwin.data.formats.table import Blocks, Column, Table, Unreadable, unread_table
+from bearingtwin.data.formats.table import Blocks, Column, Table, Unreadable, in_blocks, unread_table
 from bearingtwin.data.rates import Rate, rate_of_step
 from bearingtwin.data.timing import breaks_between
 from bearingtwin.data.units import time_unit
@@ -124,12 +124,8 @@ def _change(channel: Any, history: History) -> str:
 def _gaps(channel: Any, history: History, rate: Rate | None) -> tuple[int, ...]:
     """A start that is only repeated says nothing, as writers send the same properties with every segment."""
     stamps, offsets = history.get("wf_start_time", {}), history.get("wf_start_offset", {})
-    origin, elapsed, offset, unit = (
-        next(iter(stamps.values()), None),
-        0.0,
-        0.0,
-        _seconds(channel.properties) or 1,
-    )
+    origin, unit = next(iter(stamps.values()), None), _seconds(channel.properties) or 1
+    elapsed = offset = 0.0
     rows, times = list[int](), list[float]()
     for row in sorted(stamps.keys() | offsets.keys()):
         if hasattr(stamp := stamps.get(row), "second_fractions") and origin is not None:
@@ -145,22 +141,15 @@ def _gaps(channel: Any, history: History, rate: Rate | None) -> tuple[int, ...]:
 
 def _blocks(file: Any, channels: Sequence[Any], columns: Sequence[int], rows: int) -> Blocks:
     """`file` is held so that it stays open."""
-    yield from zip(*(_pieces(channels[column], rows) for column in columns), strict=True)
+    yield from zip(*(in_blocks(_chunks(channels[column]), rows) for column in columns), strict=True)
 
 
-def _pieces(channel: Any, rows: int) -> Iterator[NDArray[Any]]:
-    """Exactly `rows` values at a time, whatever the size of the file's own chunks."""
-    held: list[NDArray[Any]] = []
-    count, origin = 0, None
+def _chunks(channel: Any) -> Iterator[NDArray[Any]]:
+    """The file's own chunks, with time stamps as the seconds since the first."""
+    origin = None
     for chunk in channel.data_chunks():
         values = np.asarray(chunk[:])
-        if values.dtype.kind == "M" and len(values):
-            origin = values[0] if origin is None else origin
+        if values.dtype.kind == "M":
+            origin = values[:1] if origin is None or not len(origin) else origin
             values = (values - origin) / np.timedelta64(1, "s")
-        while count + len(values) >= rows:
-            yield np.concatenate([*held, values[: rows - count]])
-            values, held, count = values[rows - count :], [], 0
-        held.append(values)
-        count += len(values)
-    if count:
-        yield np.concatenate(held)
+        yield values

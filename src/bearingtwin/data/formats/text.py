@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import islice, zip_longest
@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bearingtwin.data.formats.cells import NUMBER, STAMP, Dialect, decode, find_dialect
+from bearingtwin.data.formats.cells import NUMBER, Dialect, decode, find_dialect
 from bearingtwin.data.formats.layout import GROUPED, MISSING, WHOLE, Layout, find_layout
 from bearingtwin.data.formats.parquet import as_numpy, as_texts
+from bearingtwin.data.formats.stamps import StampReader, is_stamp
 from bearingtwin.data.formats.table import MAX_COLUMNS, Blocks, Table, Unreadable
-from bearingtwin.data.timing import DAY_S
 
 HEAD_BYTES = 2**18
 HEAD_LINES = 2000
+TIDIED_CHARACTERS = 2**17  # an irregular text is halved until it is this short, as tidying is slow
 MAX_ROW_BYTES = 50_000_000  # of a file that holds each signal in a row
 _SEVERAL = ". If another table starts there, save each in its own file"
 
@@ -27,7 +27,10 @@ _SEVERAL = ". If another table starts there, save each in its own file"
 def read_text(path: Path) -> list[Table]:
     """Read a table of numbers, whose signals stand in columns or in rows."""
     with path.open("rb") as file:
-        head, encoding = decode(file.read(HEAD_BYTES))
+        start = file.read(HEAD_BYTES)
+    # Only whole lines are decoded, as half a character would hide the encoding. UTF-16 needs an even count.
+    whole = (start.rfind(b"\n") + 1) // 2 * 2 if len(start) == HEAD_BYTES else 0
+    head, encoding = decode(start[:whole] if whole > HEAD_BYTES // 2 else start)
     if 50 * sum(map(head.rstrip("\0").count, "\0\1\2\3\4\5\6\7")) > len(head):
         raise Unreadable(
             "it is damaged, or is in none of the formats that bearingtwin reads. "
@@ -71,24 +74,19 @@ def _in_rows(head: str) -> bool:
 
 
 def _blocks(opened: Callable[[], TextIO], layout: Layout, columns: list[int], size: int) -> Blocks:
-    dates = {column: _Dates() for column in columns if layout.kinds[column] == "stamp"}
+    readers = {"text": as_texts, "number": as_numpy, "empty": as_numpy}
+    converters = [readers.get(layout.kinds[column]) or StampReader().seconds for column in columns]
     rows = 0
     for done, (chunk, at_end) in enumerate(_chunks(opened, layout, size)):
-        plain = _single_spaced(chunk) if layout.dialect.separator == " " else chunk
-        arrays = _parse(plain, layout, columns, tidied=False)
-        if arrays is None:
-            tidy = _tidy(chunk, layout, columns, at_end, partial(_lines_before, opened, layout, done, size))
-            if not tidy:
-                continue
-            if (arrays := _parse(tidy, layout, columns, tidied=True)) is None:
-                raise Unreadable("some of its numbers are malformed")
-        rows += len(arrays[0])
-        yield [
-            dates[column].seconds(array)
-            if column in dates
-            else (as_texts if layout.kinds[column] == "text" else as_numpy)(array)
-            for column, array in zip(columns, arrays, strict=True)
+        before = partial(_lines_before, opened, layout, done, size)
+        parts = [
+            [convert(array) for convert, array in zip(converters, arrays, strict=True)]
+            for arrays in _parts(chunk, layout, columns, at_end, before)
         ]
+        if parts:
+            block = parts[0] if len(parts) == 1 else [*map(np.concatenate, zip(*parts, strict=True))]
+            rows += len(block[0])
+            yield block
     if rows in layout.counts:
         raise Unreadable(
             f"a number on or below line {layout.first_line + 1} is the count of the lines that follow, and "
@@ -113,6 +111,24 @@ def _lines_before(opened: Callable[[], TextIO], layout: Layout, chunks: int, siz
     """Counted only for a message, since it would slow every read."""
     with closing(_chunks(opened, layout, size)) as earlier:
         return layout.first_line + sum(chunk.count("\n") for chunk, _ in islice(earlier, chunks))
+
+
+def _parts(
+    chunk: str, layout: Layout, columns: list[int], at_end: bool, before: Callable[[], int]
+) -> Iterator[list[Any]]:
+    """The arrays of each part of a chunk. `before` counts the file's lines above it."""
+    plain = _single_spaced(chunk) if layout.dialect.separator == " " else chunk
+    if (arrays := _parse(plain, layout, columns, tidied=False)) is not None:
+        yield arrays
+    elif len(chunk) > TIDIED_CHARACTERS and 0 < (half := chunk.find("\n", len(chunk) // 2) + 1) < len(chunk):
+        yield from _parts(chunk[:half], layout, columns, False, before)
+        yield from _parts(
+            chunk[half:], layout, columns, at_end, lambda: before() + chunk.count("\n", 0, half)
+        )
+    elif tidy := _tidy(chunk, layout, columns, at_end, before):
+        if (arrays := _parse(tidy, layout, columns, tidied=True)) is None:
+            raise Unreadable("some of its numbers are malformed")
+        yield arrays
 
 
 def _single_spaced(text: str) -> str:
@@ -153,52 +169,9 @@ def _parse(text: str, layout: Layout, columns: list[int], tidied: bool) -> list[
     if tidied:
         return arrays
     # An empty row is passed over, and a last line such as `Total` is no stamp.
-    stamps = [
-        array[-1].as_py()
-        for column, array in zip(columns, arrays, strict=True)
-        if layout.kinds[column] == "stamp"
-    ]
-    return (
-        None if arrays[0].null_count or not all(re.search(STAMP, stamp or "") for stamp in stamps) else arrays
-    )
-
-
-class _Dates:
-    """Turns the stamps of one column into seconds, block after block.
-
-    Dates are written in too many ways to be read. It is enough to see that the date, AM or PM changes only as
-    the clock passes twelve: any other change is a leap in time.
-    """
-
-    def __init__(self) -> None:
-        self._last: Any = None
-        self._leaps = 0
-
-    def seconds(self, stamps: Any) -> NDArray[np.float64]:
-        import pyarrow as pa
-        from pyarrow import compute
-
-        parts = compute.extract_regex(stamps, STAMP).flatten()
-        hours, minutes, seconds = (
-            as_numpy(compute.replace_substring(part, ",", ".").cast(pa.float64())) for part in parts
-        )
-        times = np.asarray(3600 * hours + 60 * minutes + seconds)
-        ends = [self._last, *(_date_of(stamps[row].as_py()) for row in (0, -1))]
-        self._last = ends[-1]
-        if len(set(ends) - {None}) < 2:
-            return np.asarray(times + self._leaps * 2 * DAY_S)
-        dates = np.array([ends[0] or ends[1], *map(_date_of, stamps.to_pylist())], dtype=object)
-        known = np.not_equal(dates, np.array(None))
-        changes = (dates[1:] != dates[:-1]) & known[1:] & known[:-1] & (times % (DAY_S / 2) > 1)
-        leaps = self._leaps + np.cumsum(changes)
-        self._leaps = int(leaps[-1])
-        return np.asarray(times + leaps * 2 * DAY_S)
-
-
-def _date_of(stamp: str | None) -> str | None:
-    """What stands before the time, and any AM or PM after it."""
-    match = re.search(rf"{STAMP}(?P<half> ?[AaPp])?", stamp or "")
-    return f"{match.string[: match.start()].strip()} {match['half']}" if match else None
+    pairs = zip(columns, arrays, strict=True)
+    worded = any(layout.kinds[c] == "stamp" and not is_stamp(array[-1].as_py() or "") for c, array in pairs)
+    return None if arrays[0].null_count or worded else arrays
 
 
 def _tidy(chunk: str, layout: Layout, columns: list[int], at_end: bool, before: Callable[[], int]) -> str:
@@ -227,7 +200,7 @@ def _tidy(chunk: str, layout: Layout, columns: list[int], at_end: bool, before: 
             why = why if not extra and GROUPED.fullmatch(bad[0]) else ", where one sample should be"
             raise Unreadable(f"line {before() + number} holds {what}{why}")
         else:
-            kept = [cells[c].replace("\t", " ") if c in columns else "" for c in range(len(layout.kinds))]
+            kept = [cell.replace("\t", " ") for cell in cells[: len(layout.kinds)]]
             for column in numbers:
                 kept[column] = kept[column].replace(",", ".")
             lines.append("\t".join(kept) + "\t")
@@ -238,7 +211,7 @@ def _is_worded(cell: str, kind: str) -> bool:
     """Of a line's first cell."""
     if cell in MISSING:
         return False
-    return not re.search(STAMP, cell) if kind == "stamp" else kind == "number" and not NUMBER.fullmatch(cell)
+    return not is_stamp(cell) if kind == "stamp" else kind == "number" and not NUMBER.fullmatch(cell)
 
 
 def _is_sample(cell: str, mark: str, usual_mark: str) -> bool:

@@ -2,18 +2,27 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bearingtwin.data.formats.cells import NUMBER, Dialect
-from bearingtwin.data.formats.headers import ASIDE, Statement, header_cells, rates_for, statements_in, unit_of
+from bearingtwin.data.formats.headers import (
+    ASIDE,
+    Statement,
+    axis_unit_of,
+    header_cells,
+    rates_for,
+    statements_in,
+    unit_of,
+)
 from bearingtwin.data.formats.table import Column
 from bearingtwin.data.units import is_condition, known_unit, time_unit
 
 _TITLES_WITHIN = 6  # lines above the numbers
 
 
-def stated_in(line: str, dialect: Dialect, decimal_mark: str = "") -> list[Statement]:
+def stated_in(line: str, dialect: Dialect) -> list[Statement]:
     """Return what one line of a header states about the rate."""
-    return list(statements_in(header_cells(line, dialect.separator), decimal_mark))
+    return list(statements_in(header_cells(line, dialect.separator)))
 
 
 def columns_of(header: Sequence[str], kinds: Sequence[str], dialect: Dialect, mark: str) -> dict[int, Column]:
@@ -22,14 +31,16 @@ def columns_of(header: Sequence[str], kinds: Sequence[str], dialect: Dialect, ma
     columns = {}
     for position, (kind, title, unit) in enumerate(zip(kinds, titles, units, strict=True)):
         if kind == "stamp":
-            columns[position] = Column(title or "time", unit="s")
+            columns[position] = Column(title or "time", stamps=True)
         elif kind != "empty" or (title and not is_condition(title)):
             name = (title or unit or f"column {position + 1}") + (f" ({unit})" if title and unit else "")
             columns[position] = Column(name, unit=unit if time_unit(unit) else None, text=kind == "text")
     numbers = [position for position, column in columns.items() if not column.text]
-    statements = [statement for line in header for statement in stated_in(line, dialect, mark)]
+    lines = [header_cells(line, dialect.separator) for line in header]
+    axis_unit = axis_unit_of(dict(pair for cells in lines for pair in pairwise(cells)))
+    statements = [statement for cells in lines for statement in statements_in(cells, mark, axis_unit)]
     rates = rates_for([columns[position].name for position in numbers], statements)
-    shared = _shared_unit(header, dialect)
+    shared = _shared_unit(lines)
     for position, rate in zip(numbers, rates, strict=True):
         column = columns[position]
         lacks_unit = not (column.stated_unit or is_condition(column.name) or "(" in column.name)
@@ -37,9 +48,8 @@ def columns_of(header: Sequence[str], kinds: Sequence[str], dialect: Dialect, ma
     return columns
 
 
-def _shared_unit(header: Sequence[str], dialect: Dialect) -> str | None:
+def _shared_unit(lines: Sequence[Sequence[str]]) -> str | None:
     """From a line such as `Y Axis Unit: g`."""
-    lines = [header_cells(line, dialect.separator) for line in header]
     units = {unit_of({cells[0]: cells[1]}) for cells in lines if len(cells) == 2} - {None}
     return known_unit(units.pop() or "") if len(units) == 1 else None
 

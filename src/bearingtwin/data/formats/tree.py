@@ -5,7 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from bearingtwin.data.formats.headers import LONG, Statement, plain_value, rates_for, statements_of, unit_of
+from bearingtwin.data.formats.headers import (
+    LONG,
+    Statement,
+    axis_unit_of,
+    plain_value,
+    rates_for,
+    statements_of,
+    unit_of,
+)
 from bearingtwin.data.formats.table import Table, Vector, tables_of, unread_table, vectors_of
 from bearingtwin.data.rates import Rate
 
@@ -86,10 +94,11 @@ def _rates(arrays: Sequence[Leaf], settings: Sequence[Leaf]) -> list[Rate | None
         for depth in range(len(leaf.place) + 1)
     }
     scopes: dict[Place, list[Statement]] = defaultdict(list)
+    axis_units = {leaf.place: unit for leaf in settings if (unit := axis_unit_of({leaf.name: _value(leaf)}))}
     for leaf in settings:
         scope = _innermost(leaf.place, busy)
         context = leaf.place[-1] if scope != leaf.place else ""
-        for statement in statements_of({leaf.name: _value(leaf)}):
+        for statement in statements_of({leaf.name: _value(leaf)}, axis_units.get(leaf.place, "")):
             scopes[scope].append(statement._replace(context=context))
     for leaf in arrays:
         if own := statements_of(leaf.notes):
