@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from bearingtwin.schema import Settings
 
-# The name of the first line that each fault gives in the envelope spectrum.
+# The name of the first peak that each fault gives in the envelope spectrum.
 LINE_NAMES = {"inner": "BPFI", "outer": "BPFO", "ball": "2×BSF"}
 FAULTS = tuple(LINE_NAMES)
 
@@ -29,7 +29,17 @@ _SUFFIXES = re.compile(r"([ /-]*(2?RS[1H]?|2?Z|C[2-5]|JEM))+$")
 
 
 class Bearing(Settings):
-    """A ball bearing whose inner ring turns. Frequencies are in orders: multiples of the shaft speed."""
+    """The geometry of a rolling bearing whose inner ring turns.
+
+    Its frequencies are in orders: multiples of the shaft's speed. `Bearing.checked("6205")` takes the
+    geometry from `CATALOGUE`.
+
+    Attributes:
+        balls: the number of rolling elements in one row.
+        ball_diameter_mm: the diameter of each.
+        pitch_diameter_mm: the diameter of the circle through their centres.
+        contact_angle_deg: 0 for a deep-groove bearing under a radial load.
+    """
 
     balls: int = Field(ge=3, le=60)
     ball_diameter_mm: float = Field(ge=0.01, le=1000)
@@ -79,10 +89,10 @@ class Bearing(Settings):
 
     @property
     def bsf(self) -> float:
-        """Ball spin frequency. A ball defect strikes both races, so its line is at twice this."""
+        """Ball spin frequency. A ball defect strikes both races, so its peak is at twice this."""
         return self.pitch_diameter_mm / self.ball_diameter_mm * (1 - self._ratio**2) / 2
 
     @property
     def fault_orders(self) -> dict[str, float]:
-        """The order of each of `LINE_NAMES`."""
+        """The order of the first peak that each fault gives: BPFI, BPFO and 2×BSF."""
         return {"inner": self.bpfi, "outer": self.bpfo, "ball": 2 * self.bsf}

@@ -15,7 +15,7 @@ UNHASHED = "bearingtwin.training.registry"
 
 @cache
 def code_hash(*modules: str) -> str:
-    """Covers `modules` and all of the library that they import, but not comments, docstrings or layout."""
+    """Hash `modules` and all of the library that they import, without comments, docstrings or layout."""
     sources: dict[str, str] = {}
     pending = list(modules)
     while pending:
@@ -26,7 +26,7 @@ def code_hash(*modules: str) -> str:
 
 
 def bare_tree(path: Path) -> ast.Module:
-    """The syntax tree of a Python file, without its docstrings."""
+    """Return the syntax tree of a Python file, without its docstrings."""
     tree = ast.parse(path.read_bytes())
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
@@ -35,7 +35,7 @@ def bare_tree(path: Path) -> ast.Module:
 
 
 def imported_modules(tree: ast.Module) -> Iterator[str]:
-    """Every name that an import may take for a module. Relative ones keep their dots."""
+    """Yield every name that an import in `tree` may take for a module. Relative ones keep their dots."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)

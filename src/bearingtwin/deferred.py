@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def declared_imports(file: str) -> dict[str, str]:
-    """The module of each name that `file` imports under a top-level `if TYPE_CHECKING:`."""
+    """Return the module of each name that `file` imports under a top-level `if TYPE_CHECKING:`."""
     blocks = (node for node in ast.parse(Path(file).read_bytes()).body if isinstance(node, ast.If))
     return {
         alias.name: node.module

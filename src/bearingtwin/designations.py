@@ -33,7 +33,7 @@ SIZES_TRIED = 5  # of the rolling elements
 
 
 class Kind(NamedTuple):
-    """The ranges are estimates of usual designs, and no maker's data."""
+    """A type of bearing. Its ranges are estimates of usual designs, and no maker's data."""
 
     name: str
     series: str  # a regular expression for all before the bore's code. Its group is the diameter series
@@ -42,15 +42,10 @@ class Kind(NamedTuple):
     contact_angle_deg: float
 
 
+_DEEP_GROOVE = r"(?:6|61(?=[89])|6[23](?=[023]\d\d)|16(?=0))([890234])"
 KINDS = (
     # Its balls go in through the gap between the rings, so they fill little more than half of the circle.
-    Kind(
-        "deep groove ball",
-        r"(?:6|61(?=[89])|6[23](?=[023]\d\d)|16(?=0))([890234])",
-        (0.24, 0.34),
-        (0.49, 0.68),
-        0,
-    ),
+    Kind("deep groove ball", _DEEP_GROOVE, (0.24, 0.34), (0.49, 0.68), 0),
     Kind("insert ball", r"(?:UC[A-Z]{0,3}|UK|UEL|SB|SA|YAR|YAT|YE[TL])([23])", (0.26, 0.33), (0.52, 0.68), 0),
     Kind("angular contact ball", r"(?:7|71(?=[89])|QJ)([89023])", (0.25, 0.34), (0.70, 0.93), 25),
     Kind("cylindrical roller", r"N(?:UP|[UJF])?[12]?([0234])", (0.21, 0.31), (0.62, 0.90), 0),
@@ -67,6 +62,8 @@ _PREFIXES = re.compile(r"^(?:E2\.|4T-|HR|HC|SS|[WSB])[ -]*(?=\d)")
 
 
 class Choices(NamedTuple):
+    """The geometries that a designation allows, and a sentence that tells the user which were tried."""
+
     bearings: tuple[Bearing, ...]
     exact: bool  # then there is one, whose geometry has a source
     description: str

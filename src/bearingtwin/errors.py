@@ -14,5 +14,6 @@ class UnsettledError(BearingtwinError):
         super().__init__(self.advising(f"with --{option}, or in the sheet's column {column}"))
 
     def advising(self, where: str) -> str:
+        """Return the message with another place to give the option, such as "in the sheet"."""
         problem, choices = self._parts
         return f"{problem}. {'Give it' if self.option == 'rate' else 'Name one'} {where}{choices}"

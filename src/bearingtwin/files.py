@@ -16,6 +16,7 @@ WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAG
 
 
 def sha256(path: Path) -> str:
+    """Return the SHA-256 of a file's content, in hex digits."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -33,6 +34,6 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 def slug(text: str) -> str:
-    """A file name for any text. Different texts get different names."""
+    """Return a safe file name for any text. Different texts get different names."""
     safe = re.sub(r"[^\w.+-]|^[.-]", "_", text, flags=re.ASCII)[:120]
     return safe if safe == text else f"{safe}-{digest(text)[:8]}"

@@ -10,7 +10,11 @@ WHOLE_ENTRIES = "ranges"
 
 
 def overlay(under: Mapping[str, Any], over: Mapping[str, Any], section: str = "") -> dict[str, Any]:
-    """Mappings merge, `null` removes a key, and anything else replaces. So does a sweep's range."""
+    """Return the settings `under` with those of `over` laid on them.
+
+    Mappings merge, `null` removes a key, and anything else replaces, as does a whole range of a sweep.
+    `section` is the key under which both mappings stand.
+    """
     merged = dict(under)
     for key, value in over.items():
         if value is None and (key in under or section in OPTIONAL_ENTRIES):

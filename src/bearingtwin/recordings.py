@@ -44,6 +44,7 @@ class Recording:
 
     @property
     def id(self) -> str:
+        """The rig and the name, such as `cwru/105`, which no other recording has."""
         return f"{self.rig}/{self.name}"
 
     @property

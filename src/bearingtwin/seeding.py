@@ -9,12 +9,12 @@ if TYPE_CHECKING:
 
 
 def digest(*parts: object) -> str:
-    """Sixteen hex digits that identify JSON-like values, on every machine alike."""
+    """Return sixteen hex digits that identify JSON-like values, on every machine alike."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def stream(seed: int, *purpose: object) -> "Generator":
-    """A generator of its own for each purpose, so that drawing for one never shifts another."""
+    """Return a random generator for a seed and a purpose, so that draws for one never shift another's."""
     from numpy.random import default_rng  # here, so that the command line starts without numpy
 
     return default_rng(int(digest(seed, *purpose), 16))

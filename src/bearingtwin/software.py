@@ -7,4 +7,5 @@ PACKAGES = ("bearingtwin", "numpy", "scipy", "pyarrow", "torch")
 
 
 def software() -> dict[str, str]:
+    """Return the versions of Python and of the packages that results depend on."""
     return {"python": platform.python_version(), **{package: version(package) for package in PACKAGES}}

@@ -12,6 +12,8 @@ from bearingtwin.recordings import Recording
 
 @dataclass(frozen=True)
 class DataSet:
+    """A public data set: whom to credit, its terms of use, and where its files are."""
+
     credit: str
     terms: str
     url: str  # a template over a row's `file` and `series`
@@ -45,6 +47,8 @@ DATA_SETS = {
 
 @dataclass(frozen=True)
 class PublicFile:
+    """One file of a public data set: where to get it, its checksum, and how to read it."""
+
     rig: str
     file: str
     url: str

@@ -17,7 +17,7 @@ MAX_BYTES = 1_000_000_000
 
 
 def local_copy(public: PublicFile) -> Path | None:
-    """The user's own copy, or None where they have named no folder."""
+    """Return the user's own copy of a public file, or None where they have named no folder."""
     if not (folder := os.environ.get(DATA_VARIABLE)):
         return None
     path = Path(folder, public.rig, public.file)
@@ -29,7 +29,7 @@ def local_copy(public: PublicFile) -> Path | None:
 
 
 def content_hash(public: PublicFile) -> str:
-    """The SHA-256 of the file that `fetch` will return, without downloading it."""
+    """Return the SHA-256 of the file that `fetch` will return, without downloading it."""
     path = local_copy(public)
     return sha256(path) if path else public.sha256
 

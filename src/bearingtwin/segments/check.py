@@ -57,7 +57,7 @@ def stop_on_faults(check: Path) -> None:
 
 
 def refuse_faulty(cut: Cut, signals: Sequence[Path]) -> None:
-    """The same for one cut, whose job may start while the study's other recordings are still being read."""
+    """Raise with every finding that stops one cut. Its job may start before the study's whole check."""
     if not any(recording.simulated for recording in cut.recordings):
         _stop(_rows([cut], dict(zip(cut.recordings, signals, strict=True)), scaled=True))
 

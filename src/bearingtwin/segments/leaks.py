@@ -106,7 +106,7 @@ def keep_apart(labelled: Cut, tested: Cut, adapted: Cut) -> tuple[Cut, Cut]:
 
 
 def kept_from(labelled: Cut, tested: Cut) -> Cut:
-    """Do the same for a task that adapts to nothing."""
+    """Return `labelled` without what `tested` uses, as `keep_apart` does, for a task that does not adapt."""
     return keep_apart(labelled, tested, replace(tested, recordings=()))[0]
 
 

@@ -31,13 +31,13 @@ class Stretch:
     stop: int
 
     def length(self, windowing: Windowing) -> int:
-        """Once it is resampled."""
+        """Return its number of samples at the windows' rate."""
         return (
             int((self.stop - self.start - 1) * rate_ratio(self.sample_rate_hz, windowing.sample_rate_hz)) + 1
         )
 
     def positions(self, windowing: Windowing) -> int:
-        """How many different windows it holds."""
+        """Return how many different windows it holds."""
         return max(0, self.length(windowing) + 1 - windowing.samples)
 
 
@@ -49,7 +49,7 @@ class Share(NamedTuple):
     windows: int
 
     def shortfall(self, cut: Cut) -> str | None:
-        """Why the recording is too short, if it is."""
+        """Return why the recording is too short for its windows, or None if it is not."""
         if sum(piece.positions(cut.windowing) for piece in self.pieces) >= max(self.windows, 1):
             return None
         seconds = sum((piece.stop - piece.start) / piece.sample_rate_hz for piece in self.pieces)
@@ -60,13 +60,13 @@ class Share(NamedTuple):
         )
 
     def counts(self, windowing: Windowing) -> list[tuple[Stretch, int]]:
-        """The windows of each piece, by its length."""
+        """Return each piece with its number of windows, in proportion to its length."""
         counts = _apportion(self.windows, [piece.positions(windowing) for piece in self.pieces])
         return [(piece, count) for piece, count in zip(self.pieces, counts, strict=True) if count]
 
 
 def shares(cut: Cut, signals: Sequence[Path], footers: Sequence[Mapping[str, Any]]) -> Iterator[Share]:
-    """Each class's windows, spread evenly over its recordings. Unlabelled ones count as one more class."""
+    """Spread each class's windows evenly over its recordings. Unlabelled ones count as one more class."""
     lanes = defaultdict(list)
     for stretch in stretches(cut, signals, footers):
         lanes[stretch.recording.lane, isinstance(cut.counts, int) or stretch.recording.label].append(stretch)

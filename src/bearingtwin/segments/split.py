@@ -57,7 +57,7 @@ def with_spans(cut: Cut, used: dict[Recording, Span]) -> Cut:
 
 
 def sides(cut: Cut) -> dict[Recording, str]:
-    """`train` or `test` for each recording that goes whole to one side. All others are split in time."""
+    """Return `train` or `test` for each recording that goes whole to a side. Others are split in time."""
     if cut.windowing.split == "in time":
         return {}
     classes = defaultdict(list)
@@ -80,7 +80,12 @@ def sides(cut: Cut) -> dict[Recording, str]:
 
 
 def describe_split(test: Cut, trained: Sequence[Cut]) -> str:
-    """`by bearing`, `in time`, or which classes are split in time. Refuses to test a bearing that trains."""
+    """Return how a task is split: `by bearing`, `in time`, or by bearing but for some classes.
+
+    Raises:
+        BearingtwinError: if a held-out bearing is in a cut that is `trained` on, or if a split by bearing was
+            asked for and a class does not allow it.
+    """
     if test.windowing.split is None and not any(recording.bearing_id for recording in test.recordings):
         return "in time"
     tested, whole = spans(test), sides(test)

@@ -14,6 +14,7 @@ MARKER = ".complete"
 
 
 def cache_root() -> Path:
+    """Return the cache's folder: the one that BEARINGTWIN_CACHE names, or else the system's usual one."""
     return Path(os.environ.get("BEARINGTWIN_CACHE") or user_cache_path("bearingtwin")).expanduser().absolute()
 
 

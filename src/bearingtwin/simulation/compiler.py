@@ -28,7 +28,7 @@ ERROR_LINE = r"Error: (?!Error building)|: (fatal )?error: |ld: |not found|No su
 
 
 def compiled(structure: str, omc: str | None = None) -> Path:
-    """The executable for `Simulation.structure`, compiled now unless the cache has it."""
+    """Return the executable for a `Simulation.structure`. It is compiled unless the cache has it."""
     script = build_script(structure)
     toolchain = openmodelica(omc)
     key = digest(source_digest(), script, toolchain.version, str(toolchain.omc))
@@ -37,7 +37,7 @@ def compiled(structure: str, omc: str | None = None) -> Path:
 
 
 def model_source(structure: str) -> str:
-    """The Modelica text of the bench with that structure."""
+    """Return the Modelica text of the bench with a `Simulation.structure`."""
     parts = re.fullmatch(r"(general-)?([a-z]+)-([0-9]{1,2})", structure)
     if parts is None or parts[2] not in EXAMPLES:
         raise BearingtwinError(
@@ -49,6 +49,7 @@ def model_source(structure: str) -> str:
 
 
 def build_script(structure: str) -> str:
+    """Return the OpenModelica commands that compile the bench with a `Simulation.structure`."""
     return f"""
         loadString("{model_source(structure)}");
         setCFlags(getCFlags() + " {C_FLAGS}");

@@ -8,21 +8,21 @@ from bearingtwin.simulation.parameters import Simulation
 
 
 def roller_length_mm(simulation: Simulation) -> float:
-    """The length of a roller's line of contact, or 0 for balls."""
+    """Return the length of a roller's line of contact, or 0 for balls."""
     if simulation.construction.element == "ball":
         return 0.0
     return simulation.construction.roller_length_mm or simulation.bearing.ball_diameter_mm
 
 
 def contact_law(simulation: Simulation) -> tuple[float, float]:
-    """K and n of an element's force K δⁿ in SI units, as `TestBearings.General` has them."""
+    """Return K and n of an element's force K δⁿ in SI units, as `TestBearings.General` has them."""
     if length_mm := roller_length_mm(simulation):
         return math.pow(math.pow(length_mm, 0.8) / (2 * 3.84e-8), 10 / 9), 10 / 9
     return simulation.dynamics.hertz_stiffness_n_per_m1_5, 3 / 2
 
 
 def loaded_bearing(simulation: Simulation) -> Bearing:
-    """The bearing with the contact angle that it runs at, and so with the fault orders that it shows.
+    """Return the bearing with the contact angle that it runs at, and so the fault orders that it shows.
 
     That is `simulation.bearing`, except for a deep-groove bearing (an angle of 0) under an axial load. Its
     balls climb their grooves until they carry that load (Harris, Rolling Bearing Analysis, thrust load).

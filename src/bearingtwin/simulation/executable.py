@@ -49,7 +49,21 @@ def execute(
     options: Mapping[str, str] = {"solver": "rungekutta"},
     flags: Mapping[str, str | None] = {},
 ) -> Trajectories:
-    """The values of `variables` at times 0, `step_s`, ... `steps` × `step_s`."""
+    """Run a compiled model, and return `variables` at the times 0, `step_s`, ... `steps` × `step_s`.
+
+    Args:
+        executable: what `compiler.compiled` gave.
+        version: that of the OpenModelica that compiled it.
+        parameters: values for the model's parameters, in SI units.
+        variables: names in the Modelica model.
+        step_s: the time from one result to the next.
+        steps: how many steps to take.
+        options: OpenModelica's simulation options, such as `solver`.
+        flags: further flags of the executable.
+
+    Raises:
+        SolverError: if the run stalls, or stops early.
+    """
     session = OMSessionRunner(version=version, cmd_prefix=ONE_CORE)
     model = _Runner(work_directory=executable.parent, session=session)
     try:

@@ -28,7 +28,7 @@ ALWAYS = {
 
 
 def identity(value: Any) -> Any:
-    """The settings that count, as nested dictionaries and lists."""
+    """Return the settings that count for a key, as nested dictionaries and lists."""
     if isinstance(value, tuple | list):
         return [identity(item) for item in value]
     if not isinstance(value, BaseModel):

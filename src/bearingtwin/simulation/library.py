@@ -13,19 +13,20 @@ LIBRARY = WORKFLOW / "modelica" / "VirtualBench"
 
 @cache
 def shapes() -> list[str]:
-    """The defect shapes: one Modelica function a file."""
+    """Return the names of the defect shapes. Each is a Modelica function in a file of its own."""
     folder = LIBRARY / "TestBearings" / "Components" / "DefectModel" / "Shapes"
     return sorted(path.stem for path in folder.glob("*.mo") if path.stem != "package")
 
 
 def known_shape(name: str) -> str:
+    """Return `name`, or raise a `ValueError` if the library has no such defect shape."""
     if name not in shapes():
         raise ValueError(unknown("shape", name, shapes()))
     return name
 
 
 def source_digest() -> str:
-    """Changes whenever a class of the library does."""
+    """Return a hash that changes whenever a class of the library does."""
     return digest(_sources(str(LIBRARY)))
 
 

@@ -26,7 +26,11 @@ def measure(
     seed: int,
     channel: str,
 ) -> Floats:
-    """What an accelerometer records of `vibration_g`. Each `channel` has noise and a path of its own."""
+    """Return what an accelerometer records of a bearing's vibration, in g.
+
+    The arguments are those of `machine.recording.record`, but `vibration_g` is at the recording's rate. Each
+    `channel` has noise and a path of its own.
+    """
     samples = len(vibration_g)
     # A silent margin keeps the path's ringing at the end from wrapping round to the start.
     length = fft.next_fast_len(samples + round(0.2 * sample_rate_hz), real=True)
@@ -51,17 +55,17 @@ def measure(
 
 
 def second_order(ratio: Floats, damping_ratio: float = 0.5**0.5) -> Response:
-    """A second-order lag at frequencies given as multiples of its own."""
+    """Return the response of a second-order lag, at frequencies given as multiples of its own."""
     return np.asarray(1 / (1 - ratio**2 + 2j * damping_ratio * ratio), np.complex128)
 
 
 def sensor_noise(samples: int, measurement: Measurement, seed: int, channel: str) -> Floats:
-    """The white noise of one channel, in g."""
+    """Return the white noise of one channel, in g."""
     return measurement.sensor_noise_g * stream(seed, channel, "sensor").standard_normal(samples)
 
 
 def filters(hertz: Floats, measurement: Measurement) -> Response:
-    """The response of the high-pass and the low-pass filter."""
+    """Return the response of the high-pass and the low-pass filter at the frequencies `hertz`."""
     response: Response = np.ones(len(hertz), np.complex128)
     if measurement.highpass_hz:
         ratio = hertz / measurement.highpass_hz

@@ -16,7 +16,7 @@ KINDS = {"local": 1, "spall": 2, "wear": 3}  # and of Rolling.Kind
 
 
 def overrides(simulation: Simulation) -> Overrides:
-    """Model time starts `solver.settle_s` before the recording does."""
+    """Return the value of each model parameter. Model time starts `solver.settle_s` before the recording."""
     bearing, dynamics, settle_s = loaded_bearing(simulation), simulation.dynamics, simulation.solver.settle_s
     values: Overrides = {
         "bearing.geometry.nBalls": bearing.balls,

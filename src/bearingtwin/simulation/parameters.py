@@ -115,7 +115,11 @@ class Solver(Settings):
 
 
 class Simulation(Settings):
-    """One run. Equal settings give an equal signal."""
+    """The settings of one simulated recording. Equal settings give an equal signal.
+
+    `Simulation.checked({...})` builds one from nested dictionaries, and `simulate` runs it.
+    docs/simulator-settings.md describes every setting.
+    """
 
     bearing: Bearing = Field(default_factory=lambda: Bearing.model_validate("6205"))
     rpm: Annotated[float | Profile, within(10, 30_000)] = 1797.0
@@ -143,7 +147,7 @@ class Simulation(Settings):
         return self
 
     def surface_mm(self, defect: Defect) -> float:
-        """The diameter of the race, ball or cage that carries a defect."""
+        """Return the diameter of the race, ball or cage that carries a defect."""
         bearing = self.bearing
         across_mm = bearing.ball_diameter_mm * math.cos(math.radians(bearing.contact_angle_deg))
         return {
@@ -154,7 +158,7 @@ class Simulation(Settings):
         }[defect.location]
 
     def span_rad(self, defect: Defect) -> float:
-        """The angle that a local defect covers, on its race or its ball."""
+        """Return the angle that a local defect covers, on its race or its ball."""
         return 2 * math.asin(min(1, defect.width_mm / self.surface_mm(defect)))
 
     @property
@@ -180,6 +184,7 @@ class Simulation(Settings):
 
     @property
     def top_rpm(self) -> float:
+        """The highest commanded speed."""
         return max(extremes(self.rpm))
 
     @property
@@ -193,6 +198,7 @@ class Simulation(Settings):
 
     @property
     def samples(self) -> int:
+        """The number of samples in the recording."""
         return round(self.seconds * self.sample_rate_hz)
 
     @property

@@ -36,12 +36,12 @@ def within(low: float, high: float) -> BeforeValidator:
 
 
 def extremes(command: float | Profile) -> tuple[float, float]:
-    """The first and the last value of a command. All others lie between them."""
+    """Return the first and the last value of a command. All others lie between them."""
     return (command.start, command.end) if isinstance(command, Profile) else (command, command)
 
 
 def nominal(command: float | Profile, seconds: float) -> float:
-    """The mean of a command over a recording."""
+    """Return the mean of a command over a recording of so many `seconds`."""
     if not isinstance(command, Profile):
         return command
     since_s = max(0.0, seconds - command.at_s)

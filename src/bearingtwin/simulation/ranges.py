@@ -19,17 +19,17 @@ class Part(NamedTuple):
 
 
 def uniform(low: float, high: float) -> Spread:
-    """Every value between the limits is as likely."""
+    """Return a range in which every value between the limits is equally likely."""
     return {"uniform": [low, high]}
 
 
 def log_uniform(low: float, high: float) -> Spread:
-    """Every order of magnitude between the limits is as likely."""
+    """Return a range in which every order of magnitude between the limits is equally likely."""
     return {"log_uniform": [low, high]}
 
 
 def choice(*values: object) -> Spread:
-    """Each of the values is as likely. One that is listed twice is twice as likely."""
+    """Return a range of equally likely values. One that is listed twice is twice as likely."""
     return {"choice": list(values)}
 
 
@@ -77,9 +77,9 @@ def sweep_ranges(sample_rate_hz: float) -> Ranges:
 
 # How `twin.examples` turns one run of the bench into many recordings.
 NOISE_G = 0.05
-SECOND_BLEMISH_SHARE = 0.6  # of recordings, which have faint lines of a second race
+SECOND_BLEMISH_SHARE = 0.6  # of recordings, which have faint peaks of a second race
 RECORDING: Ranges = {
-    # The power of the impacts over that of the noise. Sound bearings have faint lines at the fault orders
+    # The power of the impacts over that of the noise. Sound bearings have faint peaks at the fault orders
     # too, from waviness and roughness. The gap between the two ranges is where a fault is said to begin.
     "fault_db": uniform(0, 32),
     "blemish_db": uniform(-20, -7),

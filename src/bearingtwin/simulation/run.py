@@ -38,7 +38,17 @@ class Signals:
 
 
 def simulate(simulation: Simulation, omc: str | None = None) -> Signals:
-    """Simulate and measure. The first call installs OpenModelica, unless `omc` names one, and compiles."""
+    """Simulate a bearing, and return what its sensors record.
+
+    The first call installs OpenModelica and compiles the model, both into the per-user cache.
+
+    Args:
+        simulation: the bearing, its defects, the speed and load, and the recording's length and rate.
+        omc: the path or command of your own OpenModelica compiler, to use in place of an installed one.
+
+    Raises:
+        BearingtwinError: if the run is too long or diverges, or OpenModelica cannot be installed.
+    """
     rate_hz, stride = simulation.sample_rate_hz, steps_per_sample(simulation)
     raw = integrate(simulation, ["acceleration", "horizontalAcceleration", "speed", "load"], omc)
     first = round(simulation.solver.settle_s * rate_hz)
@@ -49,9 +59,8 @@ def simulate(simulation: Simulation, omc: str | None = None) -> Signals:
     def recorded(channel: str) -> Floats:
         vibration_g = raw[channel] / STANDARD_GRAVITY
         settings = simulation.measurement, simulation.dynamics, simulation.seed
-        return record(vibration_g, shaft_rad, rate_hz, *settings, channel, simulation.machine, stride)[
-            recording
-        ]
+        whole = record(vibration_g, shaft_rad, rate_hz, *settings, channel, simulation.machine, stride)
+        return whole[recording]
 
     return Signals(
         time=np.arange(simulation.samples) / rate_hz,
@@ -64,7 +73,7 @@ def simulate(simulation: Simulation, omc: str | None = None) -> Signals:
 
 
 def integrate(simulation: Simulation, variables: Sequence[str], omc: str | None = None) -> Trajectories:
-    """Any variables of the Modelica model, in SI units, at every solver step from the start of settling."""
+    """Return any variables of the Modelica model, in SI units, at each step from the start of settling."""
     solver, (step_s, steps) = simulation.solver, time_grid(simulation)
     options = {"solver": solver.method, "tolerance": repr(solver.tolerance)}
     flags = {"maxStepSize": repr(step_s)} if solver.method == "dassl" else {}

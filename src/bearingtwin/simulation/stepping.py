@@ -37,16 +37,18 @@ UNHEARD_ABOVE, UNHEARD_RAD_PER_STEP = 1.25, 1.5
 
 
 class Oscillation(NamedTuple):
+    """One mode of the bench, as far as it limits the solver's step."""
+
     rad_per_s: float
     damping_ratio: float
 
     @property
     def stable_rate_hz(self) -> float:
-        """The faster root of an overdamped mode lies near 2ζω."""
+        """The fewest steps a second that do not diverge. An overdamped mode's faster root is near 2ζω."""
         return self.rad_per_s * max(1, 2 * self.damping_ratio) / STABLE_RAD_PER_STEP
 
     def accurate_rate_hz(self, heard_rad_per_s: float) -> float:
-        """For a recording that holds nothing above `heard_rad_per_s`."""
+        """Return the steps a second that follow it, in a recording with nothing above `heard_rad_per_s`."""
         low, high = DAMPING_RATIOS
         rad_per_step = math.pow(PHASE_BUDGET * min(high, max(low, self.damping_ratio)), 1 / 4)
         if self.rad_per_s > UNHEARD_ABOVE * heard_rad_per_s:
@@ -55,11 +57,10 @@ class Oscillation(NamedTuple):
 
 
 def time_grid(simulation: Simulation) -> tuple[float, int]:
-    """The step in seconds, and the number of steps from the start of settling to the end of the run."""
+    """Return the step in seconds, and the number of steps from the start of settling to the end."""
     solver, stride = simulation.solver, steps_per_sample(simulation)
-    steps = (
-        math.ceil(solver.settle_s * simulation.sample_rate_hz) + simulation.samples + TAIL_SAMPLES
-    ) * stride
+    settling = math.ceil(solver.settle_s * simulation.sample_rate_hz)
+    steps = (settling + simulation.samples + TAIL_SAMPLES) * stride
     step_s = 1 / (stride * simulation.sample_rate_hz)
     if steps > MAX_STEPS:
         raise BearingtwinError(
@@ -70,7 +71,7 @@ def time_grid(simulation: Simulation) -> tuple[float, int]:
 
 
 def steps_per_sample(simulation: Simulation) -> int:
-    """Solver steps for each sample of the recording."""
+    """Return the number of solver steps for each sample of the recording."""
     solver, modes = simulation.solver, _modes(simulation)
     # The paper's bearing keeps the steps, and so the signals, that its stored configs have given.
     heard_rad_per_s = math.pi * simulation.sample_rate_hz if simulation.is_general else math.inf
@@ -121,9 +122,8 @@ def _stiffnesses_n_per_m(simulation: Simulation) -> tuple[float, float]:
     elements = simulation.bearing.balls * simulation.construction.rows
     radial = exponent * constant * elements * max(loaded / PEAK_SHARE, preloaded / 2)
     slides = simulation.axial_load_n > 0 or simulation.construction.rows > 1
-    return radial, slides * 2 * radial * math.sin(
-        math.radians(loaded_bearing(simulation).contact_angle_deg)
-    ) ** 2
+    angle_rad = math.radians(loaded_bearing(simulation).contact_angle_deg)
+    return radial, slides * 2 * radial * math.sin(angle_rad) ** 2
 
 
 def _passing_rad_per_s(simulation: Simulation, location: str) -> float:
@@ -175,11 +175,8 @@ def _surfaces_rate_hz(simulation: Simulation) -> float:
 
 def _deformations_m(simulation: Simulation, load_n: float) -> tuple[float, float]:
     """Of the most loaded element: under the radial load alone, and under the preload or the axial load."""
-    body, bearing, (constant, exponent) = (
-        simulation.dynamics,
-        loaded_bearing(simulation),
-        contact_law(simulation),
-    )
+    body, bearing = simulation.dynamics, loaded_bearing(simulation)
+    constant, exponent = contact_law(simulation)
     angle_rad = math.radians(bearing.contact_angle_deg)
     elements = bearing.balls * simulation.construction.rows
     radial_n = PEAK_SHARE * (load_n + body.shaft_mass_kg * STANDARD_GRAVITY) / elements / math.cos(angle_rad)

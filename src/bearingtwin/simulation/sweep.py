@@ -42,7 +42,7 @@ class Range(Settings):
         return self.uniform or self.log_uniform or self.choice or ()
 
     def quantile(self, share: float) -> Any:
-        """The value that a uniform draw from [0, 1) stands for."""
+        """Return the value that a uniform draw from [0, 1) stands for."""
         if self.choice:
             return self.choice[int(share * len(self.choice))]
         low, high = self.limits
@@ -96,7 +96,7 @@ class Sweep(Settings):
         return self
 
     def points(self) -> list[Simulation]:
-        """Every simulation of the sweep, once, with a seed of its own."""
+        """Return every simulation of the sweep, once, each with a seed of its own."""
         points = []
         for anchor, settings, forms in self._grid_points():
             for sample, ranges in zip(range(self.samples), itertools.cycle(forms)):

@@ -9,6 +9,7 @@ from bearingtwin.tables.signals import write_signal
 
 
 def write_simulation(path: Path, simulation: Simulation, omc: str | None) -> None:
+    """Simulate, and write the vertical acceleration as a signal table with the settings in its footer."""
     write_signal(
         path,
         simulate(simulation, omc).acceleration,

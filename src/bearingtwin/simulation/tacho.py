@@ -8,7 +8,7 @@ HIGH_V = 5.0
 
 
 def tacho_v(rpm: Floats, sample_rate_hz: float, pulses_per_turn: int) -> Floats:
-    """A square wave that rises as each mark passes. The first mark passes at the first sample.
+    """Return a square wave, in volts, that rises as each mark passes. One passes at the first sample.
 
     Each edge is a straight line two samples long, so interpolating where it crosses half of `HIGH_V` gives
     the mark's time to a small part of a sample.

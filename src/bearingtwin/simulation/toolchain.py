@@ -19,11 +19,13 @@ VERSION = "1.26.3"
 
 @dataclass(frozen=True)
 class Toolchain:
+    """An OpenModelica compiler, and its version."""
+
     omc: Path
     version: str
 
     def environment(self) -> dict[str, str]:
-        """The variables that omc needs. A conda build has its own make and C compiler beside it."""
+        """Return the environment that omc needs. A conda build has its own make and C compiler beside it."""
         folder = self.omc.parent
         variables = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
         for compiler in folder.glob("*-conda-*-cc"):
@@ -33,7 +35,7 @@ class Toolchain:
 
 
 def openmodelica(omc: str | None = None) -> Toolchain:
-    """The compiler that `omc` names, as a path or a command, or else our own."""
+    """Return the compiler that `omc` names, as a path or a command, or else install one if need be."""
     if omc is not None:
         return _users_own(omc)
     if (system := (platform.system(), platform.machine())) != ("Linux", "x86_64"):

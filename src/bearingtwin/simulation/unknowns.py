@@ -7,6 +7,7 @@ from bearingtwin.simulation.parameters import Simulation
 from bearingtwin.simulation.ranges import sweep_ranges
 
 KEY = "unknowns"
+_GROUPS = ("defect", "dynamics", "slip", "measurement", "rotor", "surfaces")  # whose settings count singly
 
 
 def with_unknowns(sweep: Any) -> Any:
@@ -52,14 +53,7 @@ def _names(base: Mapping[str, Any]) -> Iterator[str]:
     for name, value in base.items():
         if name == "defects" and isinstance(value, list | tuple):
             name, value = "defect", value[0] if value else {}
-        if isinstance(value, Mapping) and name in (
-            "defect",
-            "dynamics",
-            "slip",
-            "measurement",
-            "rotor",
-            "surfaces",
-        ):
+        if isinstance(value, Mapping) and name in _GROUPS:
             yield from (f"{name}.{inner}" for inner in value)
         else:
             yield name

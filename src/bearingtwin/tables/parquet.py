@@ -42,9 +42,11 @@ class Format:
             )
 
     def footer(self, **details: Any) -> dict[bytes, str]:
+        """Return the Parquet metadata that holds the kind, the version and `details`."""
         return {_KEY: json.dumps({"kind": self.kind, "version": self.version, **details})}
 
     def read(self, path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+        """Read all of a file's columns or the named ones, once its kind and version have been checked."""
         earlier = self.details(path)["version"] < self.version
         with pq.ParquetFile(path) as file:
             table, rows = file.read(columns, use_threads=False), file.metadata.num_rows
@@ -57,7 +59,7 @@ class Format:
         )
 
     def gather(self, paths: Sequence[Path], marks: pa.Table | None = None) -> pa.Table:
-        """The rows of several files, in order. Each file's row of `marks` gives further columns."""
+        """Return the rows of several files, in order. Each file's row of `marks` gives further columns."""
         return pa.concat_tables(self._marked(paths, marks), promote_options="permissive")
 
     def join(self, path: Path, parts: Sequence[Path], marks: pa.Table | None = None) -> None:
@@ -76,7 +78,7 @@ class Format:
             yield table
 
     def details(self, path: Path) -> dict[str, Any]:
-        """What the footer holds, once the kind and version have been checked."""
+        """Return what a file's footer holds, or raise if it is of another kind or a later version."""
         details = footer_of(path)
         if details.get("kind") != self.kind:
             raise BearingtwinError(f"{path} is not a bearingtwin {self.kind} table")
@@ -86,6 +88,7 @@ class Format:
 
 
 def footer_of(path: Path) -> dict[str, Any]:
+    """Return what bearingtwin stored in a Parquet file's footer. It is empty for any other file."""
     try:
         metadata = pq.read_schema(path).metadata or {}
     except pa.ArrowInvalid:
@@ -101,11 +104,11 @@ def _column(values: Any) -> Any:
 
 
 def floats(values: NDArray[Any]) -> pa.Array:
-    """A float32 column. `pa.array` would import pandas, which takes longer than a small job's work."""
+    """Return a float32 column. `pa.array` would import pandas, which takes longer than a small job."""
     values = np.ascontiguousarray(values, dtype=np.float32)
     return pa.Array.from_buffers(pa.float32(), len(values), [None, pa.py_buffer(values)])
 
 
 def matrix(column: pa.ChunkedArray) -> NDArray[np.float32]:
-    """A column of equally long lists as a 2-D array."""
+    """Return a column of equally long lists as a 2-D array."""
     return np.asarray(np.from_dlpack(column.combine_chunks().flatten()), np.float32).reshape(len(column), -1)

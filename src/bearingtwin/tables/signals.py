@@ -49,11 +49,8 @@ def write_blocks(
     """
     names = signal_columns(channels) + [SPEED] * speed
     schema, count = pa.schema(dict.fromkeys(names, pa.float32()).items()), 0
-    plain = {
-        "compression": "none",
-        "use_dictionary": False,
-        "write_statistics": False,
-    }  # noise does not shrink
+    # Noise does not shrink, so compressing it would only take time.
+    plain = {"compression": "none", "use_dictionary": False, "write_statistics": False}
     with (
         whole_file(path) as partial,
         pq.ParquetWriter(partial, schema, store_schema=False, **plain) as writer,

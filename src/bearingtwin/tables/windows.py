@@ -33,6 +33,7 @@ FEATURES = Format("features", 1, TRACE)  # followed by one column a feature
 
 
 def format_of(path: Path) -> Format:
+    """Tell whether a table of windows holds features or segments."""
     return FEATURES if footer_of(path).get("kind") == FEATURES.kind else SEGMENTS
 
 
@@ -52,4 +53,5 @@ def read_speeds(path: Path) -> NDArray[np.float64]:
 
 
 def read_trace(path: Path) -> pa.Table:
+    """Read where each window of a segments or features table comes from, and its label."""
     return format_of(path).read(path, list(TRACE))

@@ -34,6 +34,7 @@ class Standardise(nn.Module):
 
     @classmethod
     def of(cls, inputs: Tensor) -> "Standardise":
+        """Return the layer that gives each value of `inputs` a mean of 0 and a variance of 1."""
         return cls(inputs.mean(0), inputs.var(0, correction=0))
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -68,20 +69,20 @@ class Classifier(nn.Module):
         return self.classify(self.network(self.scaler(inputs)))
 
     def across(self, source: Tensor, target: Tensor) -> Layers:
-        """The layers of the source's rows, then the target's. Batch normalisation sees each domain apart."""
+        """Return the layers of the source's rows, then the target's. Batch normalisation sees each apart."""
         domains = self.scaler(source), self.scaler(target)
         if at_once := getattr(self.network, "across_domains", None):
             return self.classify(at_once(*domains))
         return self.classify(torch.cat([self.network(domain) for domain in domains]))
 
     def classify(self, features: Tensor) -> Layers:
-        """The layers that follow from the network's output."""
+        """Return the layers that follow from the network's output."""
         hidden = self.hidden(features).relu() if self.hidden else features
         return Layers(features, hidden, self.logits(self.dropout(hidden)))
 
     @torch.no_grad()
     def layers(self, inputs: Tensor) -> Layers:
-        """Of any number of inputs, in evaluation mode, so that none depends on the others."""
+        """Return the layers of any number of inputs in evaluation mode, so that none depends on others."""
         self.eval()
         return Layers(*map(torch.cat, zip(*map(self, inputs.split(ROWS_AT_ONCE)), strict=True)))
 

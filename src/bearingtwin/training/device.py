@@ -14,7 +14,7 @@ CPU = torch.device("cpu")
 
 
 def use_device(name: Device) -> torch.device:
-    """One thread, so that jobs do not compete for cores."""
+    """Set torch up for a device, and return it. Torch gets one thread, so jobs do not compete for cores."""
     torch.set_num_threads(1)
     _keep_freed_memory()
     if name == "cuda" and not torch.cuda.is_available():
@@ -53,7 +53,7 @@ def _keep_freed_memory() -> None:
 
 @contextmanager
 def without_denormals() -> Iterator[None]:
-    """A converged network's gradients shrink to denormal numbers, on which processors are very slow."""
+    """Treat denormal numbers as zero. A converged network's gradients shrink to them, and they are slow."""
     torch.set_flush_denormal(True)
     try:
         yield
@@ -63,7 +63,7 @@ def without_denormals() -> Iterator[None]:
 
 @contextmanager
 def wide_products() -> Iterator[None]:
-    """Large matrix products in full float32 with AVX-512, which MKL leaves unused on AMD's processors.
+    """Run large matrix products in full float32 with AVX-512, which MKL leaves unused on AMD processors.
 
     Torch hands them to oneDNN only where it is allowed to round to bfloat16. On x86 oneDNN does that with
     Intel's AMX units alone, so where there are none, the permission costs no precision.

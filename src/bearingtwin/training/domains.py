@@ -29,6 +29,7 @@ class Domain:
 
     @cached_property
     def inputs(self) -> Tensor:
+        """What the network sees of each window, of shape (windows, channels, length)."""
         rows = read_rows(self._path)
         if not INPUTS[self._input]:
             rows = stacked(compute(self._input, rows, self.windowing.sample_rate_hz))
@@ -42,9 +43,11 @@ class Domain:
 
     @cached_property
     def labelled(self) -> Labelled:
+        """The inputs and labels of the windows that have one of the classes."""
         return Labelled(self.inputs[self.labels >= 0], self.labels[self.labels >= 0])
 
 
 def kind_of(traces: Iterable[pa.Table]) -> Kind:
+    """Tell whether the windows of these tables are all real, all simulated, or mixed."""
     flags = {flag for trace in traces for flag in trace["simulated"].unique().to_pylist()}
     return "mixed" if len(flags) > 1 else "simulated" if True in flags else "real"

@@ -10,7 +10,9 @@ TINY = 1e-12
 
 
 def gram(features: Tensor, bandwidths: Tensor) -> Tensor:
-    """K[i, j] = Σ_b exp(-|x_i - x_j|² / (b s)), where s is the mean squared distance between different rows.
+    """Return the sum of Gaussian kernels between all rows of `features`, one for each of `bandwidths`.
+
+    K[i, j] = Σ_b exp(-|x_i - x_j|² / (b s)), where s is the mean squared distance between different rows.
 
     No gradient flows through s.
     """
@@ -25,7 +27,7 @@ def gram(features: Tensor, bandwidths: Tensor) -> Tensor:
 
 
 def one_hot(labels: Tensor, like: Tensor) -> Tensor:
-    """With the columns and the type of `like`. torch's own looks at the values, which lanes do not allow."""
+    """Return one-hot rows with the columns and type of `like`. Unlike torch's own, this works in lanes."""
     return (labels[:, None] == torch.arange(like.shape[-1], device=like.device)).to(like.dtype)
 
 
@@ -43,7 +45,9 @@ def reverse_gradient(features: Tensor, weight: float | Tensor = 1.0) -> Tensor:
 
 
 def discrepancies(kernel: Tensor, source_weights: Tensor, target_weights: Tensor) -> Tensor:
-    """For each column of weights, |Σ u_i φ(x_i) / Σ u_i - Σ v_j φ(x_j) / Σ v_j|², computed as wᵀKw.
+    """Return the squared distance between the domains' weighted means, for each column of weights.
+
+    That is |Σ u_i φ(x_i) / Σ u_i - Σ v_j φ(x_j) / Σ v_j|², computed from the `gram` matrix as wᵀKw.
 
     A column that is empty on either side, such as a class that the batch lacks, gives zero.
     """
@@ -56,7 +60,7 @@ def discrepancies(kernel: Tensor, source_weights: Tensor, target_weights: Tensor
 
 
 def marginal(kernel: Tensor, source_rows: int) -> Tensor:
-    """The maximum mean discrepancy, Eqs. 2 and 5."""
+    """Return the maximum mean discrepancy (MMD) from the `gram` matrix of both domains, Eqs. 2 and 5."""
     ones = torch.ones_like(kernel[..., :1])
     return discrepancies(kernel, ones[..., :source_rows, :], ones[..., source_rows:, :])[..., 0]
 
@@ -64,7 +68,7 @@ def marginal(kernel: Tensor, source_rows: int) -> Tensor:
 def marginal_and_conditional(
     kernel: Tensor, source_labels: Tensor, target_labels: Tensor
 ) -> tuple[Tensor, Tensor]:
-    """Eq. 5, and Eq. 6 for each class, from one-hot or soft labels."""
+    """Return the MMD of all rows (Eq. 5) and of each class (Eq. 6), from one-hot or soft labels."""
     weights = [
         torch.nn.functional.pad(labels, (1, 0), value=1.0) for labels in (source_labels, target_labels)
     ]

@@ -95,7 +95,7 @@ class Method(nn.Module):
 
 
 def checked(method: Method, losses: Losses) -> Losses:
-    """`losses`, once it is sure that each is one number."""
+    """Return `losses`, or raise an error that names the method unless each is one number."""
     if not isinstance(losses, dict) or not all(
         isinstance(each, Tensor | Recorded) for each in losses.values()
     ):
@@ -110,5 +110,6 @@ def checked(method: Method, losses: Losses) -> Losses:
 
 
 def total(losses: Losses) -> Tensor:
+    """Return the sum of the losses, without the values that are only `Recorded`."""
     first, *others = (loss for loss in losses.values() if not isinstance(loss, Recorded))
     return sum(others, first)

@@ -18,7 +18,10 @@ _RENAMED = {
 def from_version_1(
     fields: dict[str, Any], tensors: dict[str, Tensor]
 ) -> tuple[dict[str, Any], dict[str, Tensor]]:
-    """The card and the tensors. A t-SNE plot, which alone needs the source's moments, measures them."""
+    """Return the card and the tensors of a model file of version 1, as version 2 has them.
+
+    The source's moments are dropped. Only a t-SNE plot needs them, and it measures them again.
+    """
     card, shape = dict(fields), dict(fields["shape"])
     network, spectrum = _NETWORKS[card["network"]], card.pop("spectrum", None)
     mean, variance = tensors["target.mean"], tensors["target.variance"]

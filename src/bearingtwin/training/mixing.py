@@ -15,6 +15,8 @@ Rows = NDArray[np.int64]
 
 
 class Drawn(NamedTuple):
+    """Samples that were drawn for training, and their places among those that were available."""
+
     samples: Labelled
     rows: Rows  # of those that were available
 
@@ -22,16 +24,16 @@ class Drawn(NamedTuple):
 def draw(
     available: Mapping[str, Labelled], counts: Mapping[str, int], variation: float | None, seed: int
 ) -> dict[str, Drawn]:
-    """`counts[role]` of `available[role]`. With `variation`, added samples are calibrated to the real ones.
+    """Draw `counts[role]` of `available[role]`, for each role: real, simulated or noise.
+
+    With `variation`, the simulated and noise samples are calibrated to the real ones.
 
     No task is part of a seed, so cases share their subsets and comparisons are paired.
     """
     drawn = {}
     for role, count in counts.items():
         labels = available[role].labels.numpy()
-        if (
-            role == "noise"
-        ):  # Otherwise all seeds would learn the same chance differences between the classes.
+        if role == "noise":  # or all seeds would learn the same chance differences between the classes
             labels = stream(seed, "noise labels").permutation(labels)
         rows = subset(labels, count, stream(seed, "subset", role))
         drawn[role] = Drawn(Labelled(available[role].inputs[rows], torch.from_numpy(labels[rows])), rows)
@@ -45,7 +47,7 @@ def draw(
 
 
 def subset(labels: NDArray[np.int64], count: int, random: np.random.Generator) -> Rows:
-    """`count` rows, with every class in proportion. A larger count keeps the rows of a smaller one."""
+    """Pick `count` rows, with every class in proportion. A larger count keeps the rows of a smaller one."""
     shuffled = random.permutation(len(labels))
     share = np.empty(len(labels))
     for label in np.unique(labels):

@@ -69,7 +69,7 @@ class Model:
 
     @classmethod
     def of(cls, method: Method, origin: Origin) -> Self:
-        """The model that `method` has trained."""
+        """Return the model that `method` has trained."""
         card = Card(
             **{**dict(origin), "network": without_folder(origin.network)},
             input_shape=method.model.input_shape,
@@ -102,7 +102,7 @@ class Model:
         return self.classifier.layers(self.inputs(windows, rpm, bearing)).logits.softmax(-1).numpy()
 
     def inputs(self, windows: ArrayLike, rpm: float | None = None, bearing: Bearing | None = None) -> Tensor:
-        """What `classifier` sees of the arguments of `probabilities`."""
+        """Return what `classifier` sees of the windows. The arguments are those of `probabilities`."""
         card, given = self.card, np.asarray(windows)
         computed = self.needs_bearing and bearing is None
         length = card.input_shape[1] if computed else card.windowing.samples
@@ -180,7 +180,10 @@ def new_classifier(
     hidden_units: int,
     drop_rate: float = 0.0,
 ) -> Classifier:
-    """With random weights. A network that has the argument `channels` or `length` gets that of `inputs`."""
+    """Return a classifier with random weights for inputs like `inputs`.
+
+    The network gets `settings` as keyword arguments, and also `channels` and `length` if it takes them.
+    """
     module = built(network, settings, channels=inputs.shape[1], length=inputs.shape[2])
     return Classifier(module, inputs[:2], classes, hidden_units, drop_rate)
 

@@ -27,16 +27,17 @@ _IN_A_MODULE = re.compile(r"[^\W\d][\w.]*:[^\W\d]\w*")
 
 
 def is_plugin(name: str) -> bool:
+    """Tell whether a name is that of a user's own class, and not of a built-in one."""
     return ":" in name
 
 
 def short_name(name: str) -> str:
-    """What tables and file names call a method: a user's own goes by the name of its class."""
+    """Return what tables and file names call a method. A user's own goes by the name of its class."""
     return name.rpartition(":")[2]
 
 
 def without_folder(name: str) -> str:
-    """What a model file says of its network, which must not depend on where the work was done."""
+    """Return a network's name for a model file, which must not depend on where the work was done."""
     return Path(name).name if IN_A_FILE.fullmatch(name) else name
 
 
@@ -51,7 +52,7 @@ def checked_plugin(name: str) -> str:
 
 
 def source_hash(name: str) -> str:
-    """Covers the class, what it uses of its own file, and all that this imports of the user's code and ours.
+    """Hash a class, what it uses of its file, and all that this imports of the user's code and ours.
 
     So an edit of one class leaves the hash of another in the same file as it was.
     """
@@ -100,11 +101,10 @@ def load_class(name: str, base: type[T]) -> type[T]:
 
 
 def built(kind: type[T], settings: Mapping[str, object], *arguments: object, **offered: object) -> T:
-    """An instance with `settings` as keyword arguments. It also gets those of `offered` that it names."""
+    """Return a `kind` with `settings` as keyword arguments, and those of `offered` that it takes."""
     signature = inspect.signature(kind)
-    keywords = {name: value for name, value in offered.items() if name in signature.parameters} | dict(
-        settings
-    )
+    named = {name: value for name, value in offered.items() if name in signature.parameters}
+    keywords = {**named, **settings}
     try:
         signature.bind(*arguments, **keywords)
     except TypeError as error:
@@ -179,9 +179,9 @@ def _used_by(name: str, tree: ast.Module) -> list[ast.stmt]:
         return bool(names) and "*" not in names and not getattr(node, "decorator_list", None)
 
     names, kept = {name}, list[ast.stmt]()
-    while len(kept) < len(
-        reached := [n for n in tree.body if not only_binds(n) or names & set(_bound_by(n))]
-    ):
+    while True:
+        reached = [node for node in tree.body if not only_binds(node) or names & set(_bound_by(node))]
+        if len(reached) == len(kept):
+            return kept
         kept = reached
         names |= {each.id for node in kept for each in ast.walk(node) if isinstance(each, ast.Name)}
-    return kept

@@ -14,10 +14,12 @@ from bearingtwin.training.model import Model
 
 
 def model_path(folder: Path, task: str) -> Path:
+    """Return the file of a task's model in a training job's folder."""
     return folder / f"{slug(task)}.safetensors"
 
 
 def save_runs(folder: Path, runs: Iterable[tuple[Model, Fitted]], device: str) -> None:
+    """Write each run's model into `folder`, and one table of all their curves and training times."""
     rows, seconds = [], {}
     for model, fitted in runs:
         card = model.card

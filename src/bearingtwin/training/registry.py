@@ -39,30 +39,34 @@ INPUTS = WINDOW_INPUTS | {"envelope_features": True, "raw_features": True, "evid
 
 
 def method_class(name: str) -> str:
-    """As `module:Class`, or `FILE.py:Class`."""
+    """Return where a method's class is, as `module:Class` or `FILE.py:Class`."""
     return name if is_plugin(name) else f"bearingtwin.training.methods.{name}:{METHODS[known_method(name)]}"
 
 
 def network_class(name: str) -> str:
-    """As `module:Class`, or `FILE.py:Class`."""
+    """Return where a network's class is, as `module:Class` or `FILE.py:Class`."""
     if is_plugin(name):
         return name
     return f"bearingtwin.training.networks.{name}:{NETWORKS[_known('network', name, list(NETWORKS))]}"
 
 
 def input_module(name: str) -> str:
+    """Return the name of the module that computes an input."""
     return f"bearingtwin.training.inputs.{_known('input', name, list(INPUTS))}"
 
 
 def known_method(name: str) -> str:
+    """Return `name`, or raise a `ValueError` if it is neither a built-in method nor a user's class."""
     return _known_or_plugin("method", name, list(METHODS))
 
 
 def known_window_network(name: str) -> str:
+    """Return `name`, or raise a `ValueError` if it is no network that a config may choose."""
     return _known_or_plugin("network", name, list(WINDOW_NETWORKS))
 
 
 def known_window_input(name: str) -> str:
+    """Return `name`, or raise a `ValueError` if it is no input that a config may choose."""
     return _known("input", name, list(WINDOW_INPUTS))
 
 

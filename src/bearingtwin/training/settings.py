@@ -14,6 +14,8 @@ Keywords = dict[str, JsonValue]  # the settings of a network or a method, which 
 
 
 class Training(Settings):
+    """The number of steps, the windows of each domain in a step, and the optimiser's learning rate."""
+
     steps: int = Field(ge=1, le=1_000_000)
     batch_size: int = Field(ge=2, le=4096)
     learning_rate: float = Field(gt=0, le=1)
@@ -24,6 +26,8 @@ class Training(Settings):
 
 
 class WindowTraining(Training):
+    """Training on windows: also their input, the network, the classifier's width and the schedule."""
+
     input: Annotated[str, AfterValidator(known_window_input)] = "time"
     network: Annotated[str, AfterValidator(known_window_network)]
     network_settings: Keywords = Field(default_factory=dict)
@@ -31,7 +35,7 @@ class WindowTraining(Training):
     schedule: Literal["constant", "one_cycle"] = "constant"
 
     def rate_shares(self) -> list[float] | None:
-        """One cycle rises in a straight line to `learning_rate`, and then falls to zero as half a cosine."""
+        """Return each step's share of `learning_rate`: one cycle rises straight, and falls as a cosine."""
         if self.schedule == "constant":
             return None
         done = ((step + 0.5) / self.steps for step in range(self.steps))
@@ -42,6 +46,8 @@ class WindowTraining(Training):
 
 
 class Adaptation(Settings):
+    """The settings that `methods.discrepancy.Discrepancy` describes, for all methods of a study."""
+
     trade_off: float = Field(ge=0, le=1e6)
     warm_up_steps: int = Field(ge=0)
     bandwidths: Several[PositiveFloat] = Field(min_length=1, max_length=32)

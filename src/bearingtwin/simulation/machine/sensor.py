@@ -14,12 +14,12 @@ ALIASING_RATE_HZ = 50_000
 
 
 def oversampling(sensor: Sensor, sample_rate_hz: float) -> int:
-    """How many instants must be simulated for each sample that the sensor takes."""
+    """Return how many instants must be simulated for each sample that the sensor takes."""
     return 1 if sensor.anti_aliasing else max(2, math.ceil(ALIASING_RATE_HZ / sample_rate_hz))
 
 
 def response(sensor: Sensor, hertz: Floats) -> Response:
-    """The transmissibility of the mounting, a mass on a spring and damper, times the sensor's roll-off."""
+    """Return the sensor's frequency response: its roll-off, on a mounting that is a damped spring."""
     product: Response = np.ones(len(hertz), np.complex128)
     if sensor.mounting_hz:
         ratio, damping = hertz / sensor.mounting_hz, sensor.mounting_damping_ratio
@@ -30,7 +30,7 @@ def response(sensor: Sensor, hertz: Floats) -> Response:
 
 
 def digitised(sensor: Sensor, sensed_g: Floats, sample_rate_hz: float, random: Generator) -> Floats:
-    """The samples with the sensor's white noise, clipped to its range and rounded to its steps."""
+    """Return the samples with the sensor's white noise, clipped to its range and rounded to its steps."""
     noise_g = 1e-6 * sensor.noise_ug_per_sqrt_hz * math.sqrt(sample_rate_hz / 2)
     samples: Floats = sensed_g + noise_g * random.standard_normal(len(sensed_g))
     if sensor.range_g is None:

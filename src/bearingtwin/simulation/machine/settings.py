@@ -61,11 +61,15 @@ class Vanes(Swelling):
     count: int = Field(default=7, ge=1, le=200)
 
 
-class Coupling(Swelling):
-    """Harmonics of the shaft, as from a misaligned coupling. Their amplitudes fall as order ** -falloff."""
+class Harmonic(Swelling):
+    """A source of so many `harmonics`, whose amplitudes fall as their number ** -falloff."""
 
     harmonics: int = Field(default=10, ge=1, le=500)
     falloff: float = Field(default=1.0, ge=0, le=4)
+
+
+class Coupling(Harmonic):
+    """Harmonics of the shaft's speed, as from a misaligned coupling."""
 
 
 class Looseness(Source):
@@ -86,19 +90,17 @@ class SecondBearing(Swelling):
     modulation: float = Field(default=0.0, ge=0, le=1)
 
 
-class Hum(Swelling):
-    """Harmonics of the line frequency, with amplitudes that fall as number ** -falloff.
+class Hum(Harmonic):
+    """Harmonics of the line frequency, of which the even ones are scaled by `even`.
 
-    The even ones are scaled by `even`. The swell is at twice the line frequency, as a motor's field is.
+    The swell is at twice the line frequency, as a motor's field is.
     """
 
-    harmonics: int = Field(default=10, ge=1, le=500)
-    falloff: float = Field(default=1.0, ge=0, le=4)
     even: float = Field(default=1.0, ge=0, le=100)
 
 
 class MainsPulses(Source):
-    """Pulses in step with the mains: `per_cycle` is 2 for a motor or a simple rectifier, 6 for a bridge."""
+    """Pulses in step with the line frequency: 2 `per_cycle` for a motor or rectifier, 6 for a bridge."""
 
     per_cycle: int = Field(default=2, ge=1, le=24)
 

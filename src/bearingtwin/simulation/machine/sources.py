@@ -24,7 +24,7 @@ class Chance(NamedTuple):
 
 @singledispatch
 def vibration(source: settings.Source, clock: Clock, chance: Chance) -> Response:
-    """The spectrum of the source's vibration at the sensor, in g."""
+    """Return the spectrum of a source's vibration at the sensor, in g."""
     raise NotImplementedError(type(source).__name__)
 
 
@@ -85,7 +85,7 @@ def _knocks(knocks: settings.Knocks, clock: Clock, chance: Chance) -> Response:
 
 
 def swell(source: settings.Source, clock: Clock, random: Generator) -> Floats | float:
-    """The logarithm of the gain by which the source makes other vibration rise and fall, with no impacts."""
+    """Return the logarithm of the gain by which a source modulates other vibration, with no impacts."""
     match source:
         case settings.Vanes(swell=depth) if depth:
             cycles, shape = source.count * clock.turns, [1, 0.17 * random.random()]

@@ -26,6 +26,7 @@ class Clock:
 
     @cached_property
     def seconds(self) -> Floats:
+        """The time of each instant, from 0."""
         return np.arange(len(self.turns)) / self.rate_hz
 
     @cached_property
@@ -34,12 +35,12 @@ class Clock:
         return np.asarray(fft.rfftfreq(len(self.turns), 1 / self.rate_hz))
 
     def mean_hz(self, cycles: Floats) -> float:
-        """The mean frequency of something that has gone through `cycles` at each instant."""
+        """Return the mean frequency of something that has gone through `cycles` at each instant."""
         return float((cycles[-1] - cycles[0]) / self.seconds[-1])
 
 
 def harmonics(cycles: Floats, amplitudes: Floats, random: Generator) -> Floats:
-    """Harmonics 1, 2, ... of `cycles` with random phases, less those that the sample rate cannot hold."""
+    """Return the sum of harmonics 1, 2, ... of `cycles` in random phases, less those that would alias."""
     phasors = amplitudes * np.exp(2j * np.pi * random.random(len(amplitudes)))
     held = phasors[np.arange(1, len(phasors) + 1) * np.diff(cycles).max() < PASSBAND / 2]
     points = POINTS_A_CYCLE * max(1, len(held))
@@ -59,7 +60,10 @@ def tones(
     random: Generator,
     gain: Floats | None = None,
 ) -> Response:
-    """The spectrum of harmonics of `cycles`, modulated by `gain`. The level holds at their mean frequency."""
+    """Return the spectrum of harmonics of `cycles` at the sensor, modulated by `gain`.
+
+    `amplitudes` gives their proportions. The source's level holds at their mean frequency.
+    """
     arriving = amplitudes * np.abs(_path(source, clock.mean_hz(cycles) * np.arange(1, len(amplitudes) + 1)))
     wave = harmonics(cycles, amplitudes, random)
     if gain is not None:
@@ -68,7 +72,7 @@ def tones(
 
 
 def impacts(source: Source, clock: Clock, at_s: Floats, strengths: Floats, rate_hz: float) -> Response:
-    """The spectrum of impacts at the times `at_s`, which come `rate_hz` times a second on average.
+    """Return the spectrum of impacts at the times `at_s`, which come `rate_hz` times a second on average.
 
     The level holds for `strengths` with a mean square of one, and for ringing that does not add up in phase.
     """

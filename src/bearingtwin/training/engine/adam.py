@@ -9,16 +9,20 @@ from torch.optim.adam import adam
 
 
 class Adam:
+    """Adam with torch's default settings, and as much of `torch.optim`'s interface as a method uses."""
+
     def __init__(self, parameters: Iterable[Tensor], learning_rate: float) -> None:
         self.param_groups: list[dict[str, Any]] = [{"params": list(parameters), "lr": learning_rate}]
         self._states: dict[Tensor, tuple[Tensor, Tensor, Tensor]] = {}
 
     def zero_grad(self) -> None:
+        """Clear every parameter's gradient."""
         for parameter in self.param_groups[0]["params"]:
             parameter.grad = None
 
     @torch.no_grad()
     def step(self) -> None:
+        """Move each parameter that has a gradient by one step."""
         gradients = {each: each.grad for each in self.param_groups[0]["params"] if each.grad is not None}
         if not gradients:
             return

@@ -13,7 +13,7 @@ from bearingtwin.training.engine.channels_last import channels_first
 
 
 def through_blocks(blocks: Sequence[nn.Module], source: Tensor, target: Tensor) -> Tensor:
-    """What `blocks` in training mode give for each of two equally large batches, up to rounding.
+    """Return what `blocks` in training mode give for each of two equally large batches, up to rounding.
 
     The convolutions have no bias, and the poolings halve the length, rounding up.
     """

@@ -10,7 +10,7 @@ from torch.overrides import TorchFunctionMode
 
 
 def channels_first(channels_last: Tensor) -> Tensor:
-    """The axes that torch expects, over memory that stays channels-last even for a single channel."""
+    """Return the axes that torch expects, over memory that stays channels-last even for one channel."""
     return channels_last.reshape(-1).view(channels_last.shape).permute(0, 3, 1, 2)
 
 

@@ -12,7 +12,7 @@ from bearingtwin.training.method import Losses, Method, Optimiser, checked
 
 
 def check_first_step(method: Method, optimisers: Sequence[Optimiser], losses: Losses) -> None:
-    """Every parameter that the method has, or that a loss depends on, must be in an optimiser."""
+    """Raise unless an optimiser holds every parameter that the method has, or that a loss depends on."""
     owner = type(method).__name__
     if not isinstance(method, Lanes):
         checked(method, losses)

@@ -14,7 +14,7 @@ from bearingtwin.training.engine.channels_last import channels_first
 
 
 def filtered_peaks(filters: Tensor, windows: Tensor, stride: int, frame: int) -> Tensor:
-    """max_pool1d(conv1d(windows, filters), frame, ceil_mode=True) as (windows, frames, filters).
+    """Return max_pool1d(conv1d(windows, filters), frame, ceil_mode=True) as (windows, frames, filters).
 
     `filters` is (filters, 1, taps), and `windows` (windows, samples).
     """
@@ -25,12 +25,12 @@ def filtered_peaks(filters: Tensor, windows: Tensor, stride: int, frame: int) ->
 
 
 def patches(windows: Tensor, taps: int, stride: int) -> Tensor:
-    """What a filter sees at each of its positions, as (windows, positions, taps)."""
+    """Return what a filter sees at each of its positions, as (windows, positions, taps)."""
     return windows.unfold(1, taps, stride).contiguous()
 
 
 def lanes_at_once(filters: Tensor) -> int:
-    """A GPU wants all lanes in one call. On a CPU, one lane's outputs fill the cache."""
+    """Return how many lanes one call takes: all on a GPU, and one on a CPU, whose cache it fills."""
     return len(filters) if filters.is_cuda else 1
 
 

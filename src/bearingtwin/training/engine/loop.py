@@ -30,6 +30,8 @@ MOST_LANES, FEWEST_LANES = {"cpu": 18, "cuda": 36}, {"cpu": 2, "cuda": 36}
 
 
 class Labelled(NamedTuple):
+    """Inputs, and the class of each."""
+
     inputs: Tensor  # (rows, channels, length)
     labels: Tensor  # indices of classes
 
@@ -47,6 +49,8 @@ class Run:
 
 @dataclass(frozen=True)
 class Fitted:
+    """A run after its last step: the trained method, its curves, and the time that it took."""
+
     method: Method  # after the last step, on the CPU
     steps: list[int]  # at which the curves were recorded, counted from 1
     curves: dict[str, Tensor]  # each of shape (steps,) or (steps, classes)
@@ -66,7 +70,7 @@ def fit(runs: Sequence[Run], training: Training, device: torch.device) -> Iterat
 
 
 def batches(rows: int, size: int, steps: int, random: np.random.Generator) -> NDArray[np.int64]:
-    """`size` row numbers for each step, going through all `rows` in a new order each epoch."""
+    """Return `size` row numbers for each step, going through all `rows` in a new order each epoch."""
     epochs = [random.permutation(rows) for _ in range(-(-size * steps // rows))]
     return np.concatenate(epochs)[: size * steps].reshape(steps, size)
 

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def replayed(update: Callable[[Tensor], T], steps: Tensor) -> Iterator[T]:
-    """`update` on each of `steps` in turn, as a CUDA graph. Each result overwrites the last.
+    """Yield `update` of each of `steps` in turn, as a CUDA graph. Each result overwrites the last.
 
     `update` must run the same operations in every step, and never wait for the GPU.
     """

@@ -14,7 +14,7 @@ _POINTS = (0, 1, -1, 2, -2, 0.5)
 
 
 def convolve(images: Tensor, kernels: Tensor, side: int, kernel: int) -> Tensor:
-    """An unpadded convolution, from (side², rows, in) to (positions, rows, out).
+    """Return an unpadded convolution, from (side², rows, in) to (positions, rows, out).
 
     `kernels` is (kernel², in, out).
     """

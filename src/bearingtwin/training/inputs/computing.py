@@ -37,6 +37,10 @@ def compute(
     rpm: float | None = None,
     bearing: Bearing | None = None,
 ) -> Columns:
+    """Compute the input `name` of windows of shape (windows, channels, samples), as named columns.
+
+    `rpm` and `bearing` are needed for the inputs that `registry.INPUTS` marks.
+    """
     columns: Columns = import_module(input_module(name)).compute(windows, sample_rate_hz, rpm, bearing)
     return columns
 
@@ -44,7 +48,7 @@ def compute(
 def compute_each(
     name: str, windows: Floats, sample_rate_hz: float, speeds: Floats, bearings: Sequence[Bearing]
 ) -> Columns:
-    """For windows that each have a speed and a bearing of their own."""
+    """Compute an input as `compute` does, for windows that each have their own speed and bearing."""
     groups: dict[tuple[Bearing, int], list[int]] = {}
     for row, key in enumerate(zip(bearings, np.rint(np.log(speeds) / SPEED_STEP).tolist(), strict=True)):
         groups.setdefault(key, []).append(row)
@@ -59,11 +63,13 @@ def compute_each(
 
 
 def stacked(columns: Columns) -> Inputs:
+    """Return computed columns as a network takes them, of shape (windows, channels, length)."""
     values = np.stack(list(columns.values()), axis=1, dtype=np.float32)
     return values[:, None] if values.ndim == 2 else values
 
 
 def only_channel(windows: Floats) -> Floats:
+    """Return windows of one channel without that axis, or raise if they have several."""
     if windows.shape[1] > 1:
         raise BearingtwinError(
             f"this study reads one channel a recording, not {windows.shape[1]}. "
@@ -75,7 +81,7 @@ def only_channel(windows: Floats) -> Floats:
 def write_inputs(
     path: Path, segments: Path, recordings: Sequence[Recording], name: str, labelled: bool
 ) -> None:
-    """From a segments table to a features table. Unless `labelled`, it gets no labels."""
+    """Compute the input `name` of a segments table into a features table, with labels if `labelled`."""
     details, trace = SEGMENTS.details(segments), read_trace(segments)
     windowing = details["windowing"]
     by_id = {recording.id: recording for recording in recordings}
@@ -96,7 +102,7 @@ def write_inputs(
 
 
 def read_rows(path: Path) -> Inputs:
-    """What `Model.probabilities` takes of either table: the windows of segments, or the stored features."""
+    """Read what `Model.probabilities` takes: a segments table's windows, or a features table's inputs."""
     if format_of(path) is SEGMENTS:
         return read_windows(path)
     table = FEATURES.read(path).drop_columns(list(TRACE))

@@ -1,4 +1,4 @@
-"""The twin's evidence: the strength of each fault's peaks, the classical rule's peaks, and a signature."""
+"""The input of the study `twin`: the envelope spectrum's peaks at each fault, and the spectrum's shape."""
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.signals.spectra import Floats
@@ -7,4 +7,5 @@ from bearingtwin.twin.windows import window_features
 
 
 def compute(windows: Floats, sample_rate_hz: float, rpm: float, bearing: Bearing) -> dict[str, Floats]:
+    """Return the columns of `twin.windows.window_features`, with one row a window."""
     return window_features(only_channel(windows), sample_rate_hz, rpm, bearing)

@@ -16,8 +16,11 @@ FAINT = 0.15  # a depth of modulation that noise alone reaches in a short window
 
 
 def compute(windows: Floats, sample_rate_hz: float, rpm: float, bearing: Bearing) -> dict[str, Floats]:
-    """Each value is log(1 + (depth / FAINT)²), where depth is an amplitude in the log of the envelope."""
-    # Differences weaken the shaft's tones against the ringing, and the logarithm weakens single hard knocks.
+    """Return the spectrum of each channel on each fault's axis, with one row a window.
+
+    Each value is log(1 + (depth / FAINT)²), where depth is an amplitude in the logarithm of the envelope.
+    """
+    # Differences weaken the shaft's tones against the ringing, and the logarithm weakens single hard impacts.
     power = envelope(standardised(np.diff(windows))) ** 2
     levels = np.log1p(power / (np.median(power, axis=-1, keepdims=True) + 1e-12))
     points = fft.next_fast_len(PADDING * levels.shape[-1], real=True)

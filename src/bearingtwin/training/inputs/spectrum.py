@@ -5,4 +5,5 @@ from bearingtwin.training.inputs.time import by_channel, standardised
 
 
 def compute(windows: Floats, *_: object) -> dict[str, Floats]:
+    """Return the standardised amplitude spectrum of each channel, with one row a window."""
     return by_channel(standardised(amplitude_spectrum(standardised(windows))[..., : windows.shape[-1] // 2]))

@@ -6,11 +6,12 @@ from bearingtwin.signals.spectra import Floats
 
 
 def compute(windows: Floats, *_: object) -> dict[str, Floats]:
+    """Return the standardised waveform of each channel, with one row a window."""
     return by_channel(standardised(windows))
 
 
 def standardised(windows: Floats) -> Floats:
-    """In single precision, whatever the unit. A constant window gives zeros."""
+    """Scale each row to a mean of 0 and a deviation of 1, as float32. A constant one gives zeros."""
     centred = np.subtract(windows, windows[..., :1], dtype=np.float64)
     centred -= centred.mean(-1, keepdims=True)
     scaled: Floats = (centred / np.maximum(centred.std(-1, keepdims=True), 1e-300)).astype(np.float32)
@@ -18,4 +19,5 @@ def standardised(windows: Floats) -> Floats:
 
 
 def by_channel(values: Floats) -> dict[str, Floats]:
+    """Split values of shape (windows, channels, length) into one named column for each channel."""
     return {f"channel_{number}": values[:, number] for number in range(values.shape[1])}
