@@ -59,7 +59,8 @@ def sheet_of(titles, *cells):
     """Four files. The last of `cells` fills all further rows."""
     lines = [f"file;rig;label;sample_rate_hz;{titles}"]
     for seed, (rig, label) in enumerate(FILES):
-        savemat(f"{seed}.mat", recorded(seed))
+        if not Path(f"{seed}.mat").exists():  # the header holds the time, so saving again changes the hash
+            savemat(f"{seed}.mat", recorded(seed))
         lines.append(f"{seed}.mat;{rig};{label};{RATE};{cells[min(seed, len(cells) - 1)]}")
     return lines
 

@@ -90,6 +90,28 @@ def test_a_few_lost_samples_show_under_coarse_stamps(rate, grain_s, lost):
     assert [0 <= gap - at <= rate * grain_s + 1 for gap in gaps] == [True] * bool(lost)
 
 
+@pytest.mark.parametrize("decimals", [2, 3])
+def test_rows_that_are_stamped_in_packets_have_no_gaps_but_real_ones(path, decimals):
+    arrivals = (ROWS // 32 + 1) * 32
+    save(path, (arrivals / RATE).round(decimals))
+    np.testing.assert_array_equal(read_signal(path, None, RATE).samples, X)
+    for given in (None, RATE / 32):
+        with pytest.raises(BearingtwinError, match="in packets of 32"):
+            read_signal(path, None, given)
+    save(path, ((arrivals + 320 * (ROWS >= 2048)) / RATE).round(decimals))
+    with pytest.raises(BearingtwinError, match="a gap before sample 2,0"):
+        read_signal(path, None, RATE)
+
+
+@pytest.mark.parametrize("lost", [60, 120])
+@pytest.mark.parametrize("kept", [360, 900])
+def test_lost_blocks_under_coarse_stamps_do_not_pass_for_packets(path, kept, lost):
+    save(path, (ROWS + ROWS // kept * lost) // 120 / 100)
+    for given in (None, RATE):
+        with pytest.raises(BearingtwinError):
+            read_signal(path, None, given)
+
+
 @pytest.mark.parametrize("title", ["time", "Uhr"])
 @pytest.mark.parametrize("lost", [0, 500])
 def test_stamps_without_hours_may_pass_the_hour(path, title, lost):

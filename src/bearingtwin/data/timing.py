@@ -6,7 +6,7 @@ stamps are so coarse that they repeat, the first row of each new stamp is still 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,13 +34,23 @@ class Pace:
     doubt: float  # the share by which rounding or jitter may have moved the step
     counter: bool  # it counts rows or packets, and may wrap around
     vague: str = ""  # why the step may not be that of the samples, in words that follow "its time column"
+    packet: int = 1  # the rows that a logger stamps together, so that its stamps tell no less than that
 
 
 def pace_of(times: Values, counter: bool = False) -> Pace | None:
     """Fit the step within the stretches that have no gap, or return None if the column does not advance."""
     rows, stamps = _distinct(np.arange(len(times)), times)
     repeats = len(rows) < 0.99 * np.isfinite(times).sum()
-    return _fit(*_without_partial_start(rows, stamps), counter, repeats)
+    rows, stamps = _without_partial_start(rows, stamps)
+    pace, spans = _fit(rows, stamps, counter, repeats), np.diff(rows)
+    if not pace or counter or (packet := int(np.gcd.reduce(spans))) <= _MOST_SENSORS:
+        return pace
+    uneven = np.abs(steps_of(stamps, counter) / pace.step - spans) > packet / 20
+    if uneven.sum() < max(3, 0.1 * len(uneven)):
+        return pace  # most stamps have their exact share of the rows, so the others show gaps
+    packets = _fit(rows // packet, stamps, counter, bool(spans.max() > packet))
+    vague = f"stamps its rows in packets of {packet}, which may be of one sensor or of several"
+    return packets and replace(packets, step=packets.step / packet, vague=vague, packet=packet)
 
 
 def breaks_between(rows: Sequence[int], starts: Sequence[float], rate: Rate) -> tuple[int, ...]:
@@ -99,8 +109,9 @@ class GapFinder:
         rows, stamps = _without_partial_start(rows, stamps)
         if len(rows) < 2:
             return []
-        late = steps_of(stamps, self._pace.counter) / self._pace.step - np.diff(rows)
-        shifted, gaps = _lasting(rows, late)
+        packet = self._pace.packet
+        late = (steps_of(stamps, self._pace.counter) / self._pace.step - np.diff(rows)) / packet
+        shifted, gaps = _lasting(rows // packet, late)
         if len(shifted) and not self._found:
             self._check_rate(rows, stamps, int(shifted[0]), int(shifted[-1]))
         found = rows[gaps][(rows[gaps] >= start) & (rows[gaps] < until)]
@@ -112,13 +123,13 @@ class GapFinder:
             part = slice(max(start, 0), max(start, 0) + _REACH)
             if len(rows[part]) < _REACH // 4:
                 continue
-            local = _fit(
-                rows[part], stamps[part], self._pace.counter, len(rows[part]) <= int(np.ptp(rows[part]))
-            )
-            if local and abs(local.step / self._pace.step - 1) > _OTHER_RATE + 3 * local.doubt:
+            packets = rows[part] // self._pace.packet
+            local = _fit(packets, stamps[part], self._pace.counter, len(packets) <= int(np.ptp(packets)))
+            step = local.step / self._pace.packet if local else self._pace.step
+            if local and abs(step / self._pace.step - 1) > _OTHER_RATE + 3 * local.doubt:
                 raise Unreadable(
                     f"its sample rate changes: near sample {rows[part][0]:,} its time column has steps of "
-                    f"{local.step:.4g}, and elsewhere of {self._pace.step:.4g}. "
+                    f"{step:.4g}, and elsewhere of {self._pace.step:.4g}. "
                     "Save each part as a file of its own"
                 )
 
