@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Self
 
 from pydantic import ConfigDict, Field, field_validator
@@ -186,6 +187,7 @@ class Selection(Settings):
             )
 
 
+@lru_cache(4096)
 def column_key(title: str) -> str:
     """Return a spelling in which titles are equal, whatever their case, spaces or punctuation."""
     return re.sub(r"[\W_]", "", title.casefold())

@@ -9,7 +9,11 @@ import toy
 from torch import nn
 
 from bearingtwin import BearingtwinError, Method, Model
+from bearingtwin.training.methods.dann import DANN
+from bearingtwin.training.methods.ddc import DDC
+from bearingtwin.training.methods.osbp import OSBP
 from bearingtwin.training.model import Origin, new_classifier
+from bearingtwin.training.networks.envelope import Envelope
 from bearingtwin.training.plugins import built, load_class, source_hash
 from bearingtwin.workflow.config import load_config
 
@@ -112,6 +116,23 @@ def test_a_wrong_kind_of_class_or_setting_is_named():
         load_class("mine.py:Net", Method)
     with pytest.raises(BearingtwinError, match=r"'slop'.*It takes: channels, slope"):
         built(load_class("mine.py:Net", nn.Module), {"slop": 1}, channels=1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        (Envelope, {"taps": 0}),
+        (Envelope, {"filters": 8.5}),
+        (DANN, {"trade_off": "0,5"}),
+        (DANN, {"trade_off": None}),
+        (OSBP, {"boundary": 50}),
+        (DDC, {"bandwidths": []}),
+    ],
+)
+def test_a_built_in_class_names_the_setting_that_is_out_of_its_limits(kind, settings):
+    model = [] if kind is Envelope else [new_classifier(Envelope, {}, torch.zeros(2, 1, 256), 2, 4)]
+    with pytest.raises(BearingtwinError, match=f"the settings of {kind.__name__}: {next(iter(settings))}: "):
+        built(kind, settings, *model)
 
 
 def test_a_model_runs_only_the_code_that_the_user_names():

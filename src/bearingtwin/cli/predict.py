@@ -41,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     """Print the class of each file, and return the exit status. A bad file does not stop the others."""
     from bearingtwin.data.readers import read_signal
+    from bearingtwin.data.sheet_columns import QUANTITIES
     from bearingtwin.evaluation.prediction import predict
     from bearingtwin.training.device import use_device
     from bearingtwin.training.model import Model
@@ -48,8 +49,11 @@ def execute(arguments: argparse.Namespace) -> int:
     use_device("cpu")
     model, bearing = Model.load(arguments.model, arguments.network), None
     if model.needs_bearing:
-        if arguments.rpm is None or not 0 < arguments.rpm < 1e6:
-            raise BearingtwinError(f"a {model.card.method} model needs --rpm, above zero, and the bearing")
+        lowest, highest, _ = QUANTITIES["rpm"]
+        if arguments.rpm is None or not lowest <= arguments.rpm <= highest:
+            raise BearingtwinError(
+                f"a {model.card.method} model needs --rpm, from {lowest:g} to {highest:,.0f}, and the bearing"
+            )
         bearing = chosen_bearing(arguments)
     rows = []
     for path in arguments.files:
@@ -57,9 +61,8 @@ def execute(arguments: argparse.Namespace) -> int:
             signal = read_signal(path, arguments.channel, arguments.rate, MAX_SECONDS)
             result = predict(model, signal.samples, signal.sample_rate_hz, arguments.rpm, bearing)
         except (BearingtwinError, OSError) as error:
-            print(
-                f"error: {error}" if str(path) in str(error) else f"error: {path}: {error}", file=sys.stderr
-            )
+            where = "" if str(path) in str(error) else f"{path}: "
+            print(f"error: {where}{error}", file=sys.stderr)
             continue
         read = {"file": str(path), "channel": signal.channel} | ({"note": signal.note} if signal.note else {})
         rows.append({**read, **vars(result), "trained_on": model.card.trained_on})

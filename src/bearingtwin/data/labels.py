@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -22,6 +23,7 @@ UNKNOWN_CLASS = "unknown"  # a prediction: none of the classes that the model ha
 UNKNOWN = {"", "?", "-", UNKNOWN_CLASS, UNLABELLED, "unlabeled", "n/a", "#n/a", "na", "nan", "null"}
 
 
+@lru_cache(1024)
 def class_of(text: str) -> str:
     """Return the one spelling of a label: `IR`, `Inner race` and `inner` are all `inner`.
 

@@ -14,11 +14,13 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from pydantic import create_model
 
 from bearingtwin.code_hashes import bare_tree, code_hash, imported_modules
 from bearingtwin.errors import BearingtwinError
-from bearingtwin.schema import unknown
+from bearingtwin.schema import Settings, unknown
 from bearingtwin.seeding import digest
 
 T = TypeVar("T")
@@ -112,6 +114,10 @@ def built(kind: type[T], settings: Mapping[str, object], *arguments: object, **o
         raise BearingtwinError(
             f"the settings of {kind.__name__} do not fit: {error}. It takes: {takes}"
         ) from None
+    if kind.__init__.__module__.startswith("bearingtwin."):  # whose annotations state each setting's limits
+        types: dict[str, Any] = {name: signature.parameters[name].annotation for name in settings}
+        limits = create_model(kind.__name__, __base__=Settings, **types)
+        keywords |= dict(limits.checked(dict(settings), f"the settings of {kind.__name__}"))
     return kind(*arguments, **keywords)
 
 

@@ -11,6 +11,9 @@ from bearingtwin.training.registry import known_window_input, known_window_netwo
 RISING = 0.2  # the share of the steps in which the rate of one cycle rises
 Device = Literal["auto", "cpu", "cuda"]
 Keywords = dict[str, JsonValue]  # the settings of a network or a method, which it checks itself
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Bandwidths = Annotated[Several[PositiveFloat], Field(min_length=1, max_length=32)]
 
 
 class Training(Settings):
@@ -48,9 +51,9 @@ class WindowTraining(Training):
 class Adaptation(Settings):
     """The settings that `methods.discrepancy.Discrepancy` describes, for all methods of a study."""
 
-    trade_off: float = Field(ge=0, le=1e6)
+    trade_off: Weight
     warm_up_steps: int = Field(ge=0)
-    bandwidths: Several[PositiveFloat] = Field(min_length=1, max_length=32)
+    bandwidths: Bandwidths
 
 
 class LeNetShape(Settings):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from bearingtwin.data.formats.cells import NUMBER, Dialect
@@ -18,6 +19,7 @@ WHOLE = "whole"  # in place of the decimal mark of a column that has none
 # Cells that stand for a sample, but cannot be read as one. They must give an error, and not pass for words.
 _DAMAGED = re.compile(r"#[A-Z/0]+[!?]|\([\d.,]+\)|[\d.,]+-|[+－-]?\d[\d.,．]*")
 _WITH_UNIT = re.compile(r"[+-]?\d+[.,]\d+ ?[^\W\d][\w/^²]{0,5}")
+_LARGE_AND_WHOLE = re.compile(r"[1-9]\d{2,}([.,]0*)?|[1-9][.,]\d{0,4}0*[eE]\+?0*[2-7]")
 _BARE_LINES = 3  # of counts or rates that may stand above the samples, with no word beside them
 
 Rows = Sequence[Sequence[str]]
@@ -214,15 +216,14 @@ def _check_marks(rows: Rows, marks: Sequence[str]) -> None:
 def _check_first_rows(rows: Sequence[tuple[int, Sequence[str]]], kinds: Sequence[str]) -> None:
     """A bare count or rate above the samples gives itself away by its size."""
     rest = [cells for _, cells in rows[_BARE_LINES:]]
+    peak = cache(lambda position: max(map(abs, _values(_column(rest, position))), default=0))
     for number, cells in rows[:_BARE_LINES] if len(rest) >= LONG // 2 else ():
         for position, cell in enumerate(cells[: len(kinds)]):
-            if re.fullmatch(r"[1-9]\d{2,}([.,]0*)?|[1-9][.,]\d{0,4}0*[eE]\+?0*[2-7]", cell):
-                peak = max(map(abs, _values(_column(rest, position))), default=0)
-                if 0 < 3 * peak < _values([cell])[0]:
-                    raise Unreadable(
-                        f"line {number + 1} holds {cell}, which looks like a count or a rate, and not like a "
-                        "sample. Delete such lines, or start each with a word, as in `Sample rate: 12000`"
-                    )
+            if _LARGE_AND_WHOLE.fullmatch(cell) and 0 < 3 * peak(position) < _values([cell])[0]:
+                raise Unreadable(
+                    f"line {number + 1} holds {cell}, which looks like a count or a rate, and not like a "
+                    "sample. Delete such lines, or start each with a word, as in `Sample rate: 12000`"
+                )
 
 
 def _counts(rows: Rows) -> frozenset[int]:

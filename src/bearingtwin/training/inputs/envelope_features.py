@@ -1,4 +1,7 @@
-"""The 157 features of Ruan et al., with amplitudes from the envelope spectrum."""
+"""157 numbers for each window: statistics, and the envelope spectrum near the fault frequencies.
+
+They are the features of Ruan et al.
+"""
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.features.extraction import NAMES, Spectrum, extract

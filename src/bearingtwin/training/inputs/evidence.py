@@ -1,4 +1,4 @@
-"""The input of the study `twin`: the envelope spectrum's peaks at each fault, and the spectrum's shape."""
+"""The strength of each fault's peaks in the envelope spectrum, and the shape of the plain spectrum."""
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.signals.spectra import Floats

@@ -1,6 +1,7 @@
-"""The envelope spectrum on three axes: in multiples of the bearing's own BPFI, BPFO and 2×BSF.
+"""The envelope spectrum, in multiples of the bearing's own fault frequencies instead of in hertz.
 
-A fault's peaks then lie at 1, 2, 3 and 4 on its own axis, on any bearing and at any speed.
+It has three axes, for BPFI, BPFO and 2×BSF. A fault's peaks lie at 1, 2, 3 and 4 on its own axis, on any
+bearing and at any speed.
 """
 
 import numpy as np

@@ -1,4 +1,7 @@
-"""The 157 features of Ruan et al., with amplitudes from the signal's own spectrum."""
+"""157 numbers for each window: statistics, and the plain spectrum near the fault frequencies.
+
+They are the features of Ruan et al.
+"""
 
 from functools import partial
 

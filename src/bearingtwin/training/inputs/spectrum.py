@@ -1,4 +1,7 @@
-"""The amplitude spectrum, from 0 Hz to just below half the sample rate, standardised as the waveform is."""
+"""The amplitude spectrum of each window, scaled so that its level tells nothing.
+
+It runs from 0 Hz to just below half the sample rate.
+"""
 
 from bearingtwin.signals.spectra import Floats, amplitude_spectrum
 from bearingtwin.training.inputs.time import by_channel, standardised

@@ -1,4 +1,7 @@
-"""The waveform itself, with a mean of zero and a standard deviation of one in each window and channel."""
+"""The vibration waveform itself, scaled so that the level of a window tells nothing.
+
+Each window and channel gets a mean of zero and a standard deviation of one.
+"""
 
 import numpy as np
 

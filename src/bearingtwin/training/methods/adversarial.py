@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.losses import TINY, reverse_gradient
 from bearingtwin.training.method import Batch, Method
+from bearingtwin.training.settings import Weight
 
 ADVERSARY_UNITS = 128
 
@@ -21,7 +22,7 @@ class Adversarial(Method):
     normalises_by_domain = is_static = True
     plotted_layer = "hidden"
 
-    def __init__(self, model: Classifier, trade_off: float = 1.0) -> None:
+    def __init__(self, model: Classifier, trade_off: Weight = 1.0) -> None:
         super().__init__(model)
         self.trade_off = trade_off
         self.units = model.logits.in_features

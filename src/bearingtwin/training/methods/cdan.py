@@ -1,4 +1,7 @@
-"""Conditional adversarial network with entropy conditioning, CDAN+E (Long et al., 2018)."""
+"""Learns features from which a second network cannot tell source from target within a class.
+
+Conditional adversarial network with entropy conditioning, CDAN+E (Long et al., 2018).
+"""
 
 import torch
 import torch.nn.functional as F
@@ -6,16 +9,17 @@ import torch.nn.functional as F
 from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.method import Batch, Losses
 from bearingtwin.training.methods.adversarial import Adversarial, adversary, domain_loss
+from bearingtwin.training.settings import Weight
 
 
 class CDAN(Adversarial):
-    """Learns features from which a second network cannot tell source from target within a class.
+    """Conditional adversarial network with entropy conditioning, CDAN+E.
 
-    That discriminator sees the outer product of the hidden layer and the predictions. A row whose prediction
+    A discriminator sees the outer product of the hidden layer and the predictions. A row whose prediction
     has the entropy H has the weight 1 + exp(-H), Eq. 9.
     """
 
-    def __init__(self, model: Classifier, trade_off: float = 1.0) -> None:
+    def __init__(self, model: Classifier, trade_off: Weight = 1.0) -> None:
         super().__init__(model, trade_off)
         self.discriminator = adversary(self.units * model.classes)
 

@@ -1,4 +1,7 @@
-"""Deep CORAL (Sun and Saenko, 2016)."""
+"""Makes the features of source and target vary together in the same way, by matching covariances.
+
+Deep CORAL (Sun and Saenko, 2016).
+"""
 
 from torch import Tensor
 
@@ -8,7 +11,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class CORAL(Discrepancy):
-    """Makes the features of source and target vary together in the same way, by matching covariances.
+    """Deep CORAL.
 
     The transfer loss is |C_s - C_t|² / 4d² between the covariances of the d hidden units, Eq. 1.
     """

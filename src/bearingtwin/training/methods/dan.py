@@ -1,4 +1,7 @@
-"""Deep adaptation network (Long et al., 2015)."""
+"""Pulls source and target together as a whole, in the last two layers of the classifier.
+
+Deep adaptation network (Long et al., 2015).
+"""
 
 from torch import Tensor
 
@@ -9,7 +12,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class DAN(Discrepancy):
-    """Pulls source and target together as a whole, in the last two layers of the classifier.
+    """Deep adaptation network.
 
     The transfer loss is the multi-kernel maximum mean discrepancy, summed over both layers, Eq. 4. The
     kernels have equal weights, and the estimate uses every pair of rows.

@@ -1,4 +1,7 @@
-"""DDATN and its loss, IDMMD (Liao et al.)."""
+"""Pulls source and target together as a whole and class by class, most where they differ most.
+
+It is the method of Liao et al., whose loss is called IDMMD.
+"""
 
 from torch import Tensor
 
@@ -9,7 +12,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class DDATN(Discrepancy):
-    """Pulls source and target together as a whole and class by class, most where they differ most.
+    """DDATN and its loss, IDMMD.
 
     The transfer loss is IDMMD = (1 - Σ_c μ_c) marginal + Σ_c μ_c conditional_c, Eq. 4, where μ_c is the share
     that the term of class c has of all terms.

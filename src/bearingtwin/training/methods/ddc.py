@@ -1,4 +1,7 @@
-"""Deep domain confusion (Tzeng et al.)."""
+"""Pulls the features of source and target together as a whole, whatever their classes.
+
+Deep domain confusion (Tzeng et al.).
+"""
 
 from torch import Tensor
 
@@ -9,7 +12,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class DDC(Discrepancy):
-    """Pulls the features of source and target together as a whole, whatever their classes.
+    """Deep domain confusion.
 
     The transfer loss is the marginal term alone: the maximum mean discrepancy (MMD) between the features.
     """

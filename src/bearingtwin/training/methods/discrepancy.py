@@ -1,15 +1,16 @@
 """What DDATN and the other methods that minimise a distance between the domains have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 
 import torch
 import torch.nn.functional as F
+from pydantic import NonNegativeInt
 from torch import Tensor
 
 from bearingtwin.training.classifier import Classifier, Layers
 from bearingtwin.training.losses import gram, marginal_and_conditional, one_hot
 from bearingtwin.training.method import Batch, Losses, Method, Recorded
+from bearingtwin.training.settings import Bandwidths, Weight
 
 
 class Discrepancy(Method, ABC):
@@ -27,9 +28,9 @@ class Discrepancy(Method, ABC):
     def __init__(
         self,
         model: Classifier,
-        trade_off: float = 1.0,
-        warm_up_steps: int = 40,
-        bandwidths: Sequence[float] = (0.25, 0.5, 1, 2, 4),
+        trade_off: Weight = 1.0,
+        warm_up_steps: NonNegativeInt = 40,
+        bandwidths: Bandwidths = (0.25, 0.5, 1, 2, 4),
     ) -> None:
         super().__init__(model)
         self.trade_off, self.warm_up_steps = trade_off, warm_up_steps

@@ -1,4 +1,7 @@
-"""Deep transfer network (Han et al.)."""
+"""Pulls source and target together as a whole and class by class, by the target's likeliest classes.
+
+Deep transfer network (Han et al.).
+"""
 
 from torch import Tensor
 
@@ -8,7 +11,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class DTN(Discrepancy):
-    """Pulls source and target together as a whole and class by class, by the target's likeliest classes.
+    """Deep transfer network.
 
     The marginal and the conditional term have equal weights, and the pseudo-labels are hard.
     """

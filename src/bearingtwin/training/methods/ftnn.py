@@ -1,4 +1,7 @@
-"""Feature-based transfer network (Yang et al.)."""
+"""Pulls source and target together in three layers, and learns from its own guesses for the target.
+
+Feature-based transfer network (Yang et al.).
+"""
 
 import torch
 import torch.nn.functional as F
@@ -11,7 +14,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class FTNN(Discrepancy):
-    """Pulls source and target together in three layers, and learns from its own guesses for the target.
+    """Feature-based transfer network.
 
     The transfer loss is the mean of the three layers' marginal terms, plus the cross-entropy of the target's
     rows with their most probable classes (pseudo-labels).

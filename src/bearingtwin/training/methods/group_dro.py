@@ -1,4 +1,7 @@
-"""Group distributionally robust optimisation (Sagawa et al., 2020), Algorithm 1."""
+"""Trains on the sources alone, and gives more weight to the classes and sources that it gets wrong.
+
+Group distributionally robust optimisation (Sagawa et al., 2020), Algorithm 1.
+"""
 
 import torch
 import torch.nn.functional as F
@@ -7,10 +10,11 @@ from torch import Tensor
 from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.method import Batch, Losses
 from bearingtwin.training.methods.source_only import SourceOnly
+from bearingtwin.training.settings import Weight
 
 
 class GroupDRO(SourceOnly):
-    """Trains on the sources alone, and gives more weight to the classes and sources that it gets wrong.
+    """Group distributionally robust optimisation.
 
     A group is one class of one source, so the method also applies to a task with a single source.
 
@@ -21,7 +25,7 @@ class GroupDRO(SourceOnly):
 
     is_static = False
 
-    def __init__(self, model: Classifier, step_size: float = 0.01) -> None:
+    def __init__(self, model: Classifier, step_size: Weight = 0.01) -> None:
         super().__init__(model)
         self.step_size = step_size
         self.log_weights: Tensor | float = 0.0

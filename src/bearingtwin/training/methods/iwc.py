@@ -1,4 +1,7 @@
-"""The conditional part of DDATN's loss alone (Liao et al.)."""
+"""Pulls source and target together class by class, weighting target windows by class probability.
+
+The conditional part of DDATN's loss alone (Liao et al.).
+"""
 
 from torch import Tensor
 
@@ -8,7 +11,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class IWC(Discrepancy):
-    """Pulls source and target together class by class, weighting target windows by class probability.
+    """The conditional part of DDATN's loss alone.
 
     The transfer loss is the mean of the class terms, with soft pseudo-labels.
     """

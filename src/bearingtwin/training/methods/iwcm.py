@@ -1,4 +1,7 @@
-"""DDATN's loss with fixed weights (Liao et al.)."""
+"""Pulls source and target together as a whole and class by class, with equal weight on both.
+
+DDATN's loss with fixed weights (Liao et al.).
+"""
 
 from torch import Tensor
 
@@ -8,7 +11,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class IWCM(Discrepancy):
-    """Pulls source and target together as a whole and class by class, with equal weight on both.
+    """DDATN's loss with fixed weights.
 
     The class terms weight each of the target's rows by its probabilities (soft pseudo-labels).
     """

@@ -1,4 +1,7 @@
-"""Joint adaptation network (Long et al., 2017)."""
+"""Pulls source and target together in their features and their predicted classes at once.
+
+Joint adaptation network (Long et al., 2017).
+"""
 
 from torch import Tensor
 
@@ -9,7 +12,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class JMMD(Discrepancy):
-    """Pulls source and target together in their features and their predicted classes at once.
+    """Joint adaptation network.
 
     The transfer loss is the maximum mean discrepancy with the product of two layers' kernels, Eq. 9. The
     hidden layer has the sum of kernels, and the probabilities have a single one.

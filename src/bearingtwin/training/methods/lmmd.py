@@ -1,4 +1,7 @@
-"""Deep subdomain adaptation network (Zhu et al., 2021)."""
+"""Pulls source and target together class by class, for the classes that both seem to hold.
+
+Deep subdomain adaptation network (Zhu et al., 2021).
+"""
 
 import torch.nn.functional as F
 from torch import Tensor
@@ -10,7 +13,7 @@ from bearingtwin.training.methods.discrepancy import Discrepancy
 
 
 class LMMD(Discrepancy):
-    """Pulls source and target together class by class, for the classes that both seem to hold.
+    """Deep subdomain adaptation network.
 
     The transfer loss is the mean of the classes' maximum mean discrepancies, with soft pseudo-labels. A class
     counts if the source's batch holds it, and it is the most probable for a row of the target.

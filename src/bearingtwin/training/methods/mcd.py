@@ -1,18 +1,23 @@
-"""Maximum classifier discrepancy (Saito et al., 2018)."""
+"""Trains two classifiers to disagree on the target, and the features to make them agree.
+
+Maximum classifier discrepancy (Saito et al., 2018).
+"""
 
 from collections.abc import Sequence
 
 import torch
 import torch.nn.functional as F
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.engine.adam import Adam
 from bearingtwin.training.method import Batch, Losses, Method, Optimiser
+from bearingtwin.training.settings import Weight
 
 
 class MCD(Method):
-    """Trains two classifiers to disagree on the target, and the features to make them agree.
+    """Maximum classifier discrepancy.
 
     Each update takes the paper's steps A, B and C. The first classifier is the one that is scored.
 
@@ -24,7 +29,7 @@ class MCD(Method):
 
     normalises_by_domain = True
 
-    def __init__(self, model: Classifier, trade_off: float = 1.0, repeats: int = 2) -> None:
+    def __init__(self, model: Classifier, trade_off: Weight = 1.0, repeats: PositiveInt = 2) -> None:
         super().__init__(model)
         self.trade_off, self.repeats = trade_off, repeats
         units = model.hidden_units

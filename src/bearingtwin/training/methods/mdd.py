@@ -1,4 +1,7 @@
-"""Margin disparity discrepancy (Zhang et al., 2019)."""
+"""Learns features on which a rival classifier cannot agree on the source yet disagree on the target.
+
+Margin disparity discrepancy (Zhang et al., 2019).
+"""
 
 import torch
 import torch.nn.functional as F
@@ -7,12 +10,13 @@ from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.losses import one_hot
 from bearingtwin.training.method import Batch, Losses
 from bearingtwin.training.methods.adversarial import Adversarial, adversary
+from bearingtwin.training.settings import Weight
 
 REVERSED_SHARE = 0.1  # η of the paper
 
 
 class MDD(Adversarial):
-    """Learns features on which a rival classifier cannot agree on the source yet disagree on the target.
+    """Margin disparity discrepancy.
 
     The losses are those of Eq. 30.
 
@@ -22,7 +26,7 @@ class MDD(Adversarial):
         margin: γ, the weight of the agreement on the source.
     """
 
-    def __init__(self, model: Classifier, trade_off: float = 1.0, margin: float = 4.0) -> None:
+    def __init__(self, model: Classifier, trade_off: Weight = 1.0, margin: Weight = 4.0) -> None:
         super().__init__(model, REVERSED_SHARE * trade_off)
         self.margin, self.second = margin, adversary(self.units, model.classes)
 

@@ -1,18 +1,23 @@
-"""MixStyle (Zhou et al., 2021)."""
+"""Swaps the level and spread of features between source windows, to rely less on one machine's.
+
+MixStyle (Zhou et al., 2021).
+"""
 
 from contextlib import ExitStack
 
 import torch
+from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.training.classifier import EPSILON, Classifier
 from bearingtwin.training.method import Batch, Losses
 from bearingtwin.training.methods.source_only import SourceOnly
+from bearingtwin.training.settings import Share
 
 
 class MixStyle(SourceOnly):
-    """Swaps the level and spread of features between source windows, to rely less on one machine's.
+    """MixStyle, which mixes the statistics of early feature maps.
 
     It never sees the target.
 
@@ -25,7 +30,9 @@ class MixStyle(SourceOnly):
 
     is_static = False
 
-    def __init__(self, model: Classifier, alpha: float = 0.1, probability: float = 0.5, layers: int = 2):
+    def __init__(
+        self, model: Classifier, alpha: PositiveFloat = 0.1, probability: Share = 0.5, layers: PositiveInt = 2
+    ) -> None:
         super().__init__(model)
         self.shares, self.probability = torch.distributions.Beta(alpha, alpha), probability
         self.poolings = [each for each in model.network.modules() if isinstance(each, nn.MaxPool1d)][:layers]

@@ -1,4 +1,7 @@
-"""Open-set adaptation by backpropagation (Saito et al., 2018)."""
+"""Adapts to a target that has classes the source lacks, and learns to label those as unknown.
+
+Open-set adaptation by backpropagation (Saito et al., 2018).
+"""
 
 import torch
 import torch.nn.functional as F
@@ -6,10 +9,11 @@ import torch.nn.functional as F
 from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.method import Batch, Losses
 from bearingtwin.training.methods.adversarial import Adversarial
+from bearingtwin.training.settings import Share, Weight
 
 
 class OSBP(Adversarial):
-    """Adapts to a target that has classes the source lacks, and learns to label those as unknown.
+    """Open-set adaptation by backpropagation.
 
     The classifier has one more output, for `unknown`. It learns to give that the probability `boundary` on
     the target, while the network pushes each row to one side: Eqs. 3 to 5.
@@ -23,7 +27,7 @@ class OSBP(Adversarial):
     normalises_by_domain = False  # unknown classes would shift the statistics of the known ones
     rejects_unknown = True
 
-    def __init__(self, model: Classifier, trade_off: float = 1.0, boundary: float = 0.5) -> None:
+    def __init__(self, model: Classifier, trade_off: Weight = 1.0, boundary: Share = 0.5) -> None:
         super().__init__(model, trade_off)
         self.boundary = boundary
 

@@ -1,4 +1,7 @@
-"""Partial adversarial domain adaptation (Cao et al., 2018)."""
+"""Adapts to a target that lacks some classes, by giving little weight to those it seldom predicts.
+
+Partial adversarial domain adaptation (Cao et al., 2018).
+"""
 
 import torch
 import torch.nn.functional as F
@@ -7,12 +10,13 @@ from torch import Tensor
 from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.method import Batch, Losses, Recorded
 from bearingtwin.training.methods.adversarial import Adversarial, adversary, domain_loss
+from bearingtwin.training.settings import Weight
 
 MEMORY = 0.98  # of the mean prediction, which runs over the batches in place of passes over the whole target
 
 
 class PADA(Adversarial):
-    """Adapts to a target that lacks some classes, by giving little weight to those it seldom predicts.
+    """Partial adversarial domain adaptation.
 
     It is DANN with each class weighted by γ, the target's mean prediction over its largest entry: Eqs. 2 and
     3.
@@ -22,7 +26,7 @@ class PADA(Adversarial):
     is_static = False
     shares: Tensor
 
-    def __init__(self, model: Classifier, trade_off: float = 1.0) -> None:
+    def __init__(self, model: Classifier, trade_off: Weight = 1.0) -> None:
         super().__init__(model, trade_off)
         self.discriminator = adversary(self.units)
         self.register_buffer("shares", torch.full((model.classes,), 1 / model.classes))

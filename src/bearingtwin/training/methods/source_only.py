@@ -1,4 +1,4 @@
-"""Training without adaptation, the baseline of every comparison."""
+"""Trains on the labelled source recordings alone, and never sees the target."""
 
 import torch.nn.functional as F
 
@@ -6,7 +6,7 @@ from bearingtwin.training.method import Batch, Losses, Method
 
 
 class SourceOnly(Method):
-    """Trains on the labelled source recordings alone, and never sees the target."""
+    """Training without adaptation, the baseline of every comparison."""
 
     uses_target = False
     is_static = True

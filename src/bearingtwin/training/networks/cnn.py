@@ -1,10 +1,11 @@
-"""A 1-D CNN with batch normalisation."""
+"""A small convolutional network that notes where in its input a pattern lies, so it suits spectra too."""
 
+from pydantic import PositiveInt
 from torch import nn
 
 
 class CNN(nn.Sequential):
-    """A small convolutional network that notes where in its input a pattern lies, so it suits spectra too.
+    """A 1-D CNN with batch normalisation.
 
     Each block is a convolution, batch normalisation, max pooling by four and a ReLU.
 
@@ -15,7 +16,9 @@ class CNN(nn.Sequential):
         places: the features are the last block's means over this many equal stretches.
     """
 
-    def __init__(self, channels: int = 1, filters: int = 16, blocks: int = 3, places: int = 4) -> None:
+    def __init__(
+        self, channels: int = 1, filters: PositiveInt = 16, blocks: PositiveInt = 3, places: PositiveInt = 4
+    ) -> None:
         super().__init__()
         for block in range(blocks):
             taps, width = 5 if block else 15, filters * 2**block

@@ -1,4 +1,4 @@
-"""A small 1-D CNN that describes how peaky each of its frequency bands is, at each time scale.
+"""A small network that learns frequency bands, and measures how impulsive the signal is in each.
 
     convolution → divide by its r.m.s. → max pooling → log → pyramid of max pooling → batch normalisation
 
@@ -12,6 +12,7 @@ from itertools import pairwise
 
 import torch
 import torch.nn.functional as F
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from bearingtwin.training.engine.filtering import filtered_peaks, patches
@@ -22,7 +23,7 @@ EPSILON = 1e-6
 
 
 class Envelope(nn.Sequential):
-    """A small network that learns frequency bands, and measures how impulsive the signal is in each.
+    """The filters, the pooling of their peaks, and the batch normalisation of the result.
 
     Args:
         channels: those of the input.
@@ -38,11 +39,11 @@ class Envelope(nn.Sequential):
     def __init__(
         self,
         channels: int = 1,
-        filters: int = 16,
-        taps: int = 16,
-        stride: int = 2,
-        frame: int = 64,
-        levels: int = 5,
+        filters: PositiveInt = 16,
+        taps: PositiveInt = 16,
+        stride: PositiveInt = 2,
+        frame: PositiveInt = 64,
+        levels: PositiveInt = 5,
     ) -> None:
         layers = OrderedDict[str, nn.Module](
             correlate=_Correlate(taps, stride),

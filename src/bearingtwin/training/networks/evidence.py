@@ -1,10 +1,10 @@
-"""The network of the study `twin`."""
+"""One dense layer that weighs the peaks at the bearing's fault frequencies in the envelope spectrum."""
 
 from torch import Tensor, nn
 
 
 class Evidence(nn.Module):
-    """One dense layer that weighs the peaks at the bearing's fault frequencies in the envelope spectrum.
+    """The network of the study `twin`.
 
     Adaptation to a real rig adds a second input, the shape of a window's own spectrum, which no simulation
     can know.

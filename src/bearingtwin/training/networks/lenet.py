@@ -1,4 +1,6 @@
-"""The modified LeNet-5 of Ruan et al., on the 157 features laid out row by row as a 13 × 13 image.
+"""A small image network that reads 157 features of the signal, laid out as a 13 × 13 picture.
+
+It is the modified LeNet-5 of Ruan et al., which lays them out row by row:
 
     convolution → 3 × 3 max pooling, stride 2 → ReLU → convolution → max pooling → ReLU
 
@@ -18,7 +20,7 @@ SIDE = 13
 
 
 class LeNet(nn.Module):
-    """A small image network that reads 157 features of the signal, laid out as a picture.
+    """The two convolutions and poolings of the modified LeNet-5.
 
     Args:
         first_kernel: the side of the first convolution's square kernel.

@@ -1,10 +1,11 @@
-"""A 1-D CNN of the kind that Liao et al. use."""
+"""A small convolutional network with no normalisation, of the kind that the DDATN paper uses."""
 
+from pydantic import PositiveInt
 from torch import nn
 
 
 class PlainCNN(nn.Sequential):
-    """A small convolutional network with no normalisation, of the kind that the DDATN paper uses.
+    """A 1-D CNN of the kind that Liao et al. use.
 
     Each block is a convolution, max pooling by four and a ReLU. The last block's output is flattened.
 
@@ -14,7 +15,7 @@ class PlainCNN(nn.Sequential):
         blocks: the number of blocks.
     """
 
-    def __init__(self, channels: int = 1, filters: int = 8, blocks: int = 4) -> None:
+    def __init__(self, channels: int = 1, filters: PositiveInt = 8, blocks: PositiveInt = 4) -> None:
         super().__init__()
         for block in range(blocks):
             taps, width = 5 if block else 15, filters * (block + 1)

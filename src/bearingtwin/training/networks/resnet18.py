@@ -1,10 +1,14 @@
-"""ResNet-18 (He et al., 2016) in one dimension."""
+"""A deep convolutional network of 18 layers with shortcuts, as is usual in image recognition.
 
+ResNet-18 (He et al., 2016) in one dimension.
+"""
+
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
 
 class ResNet18(nn.Sequential):
-    """A deep convolutional network of 18 layers with shortcuts, as is usual in image recognition.
+    """ResNet-18 in one dimension.
 
     It has four stages of two residual blocks.
 
@@ -13,7 +17,7 @@ class ResNet18(nn.Sequential):
         filters: those of the first stage. Each further stage doubles them.
     """
 
-    def __init__(self, channels: int = 1, filters: int = 64) -> None:
+    def __init__(self, channels: int = 1, filters: PositiveInt = 64) -> None:
         super().__init__(*_normalised(channels, filters, 7, 2), nn.ReLU(), nn.MaxPool1d(3, 2, 1))
         for stage in range(4):
             width = filters * 2**stage

@@ -1,6 +1,10 @@
-"""WDCNN, the deep CNN with a wide first kernel (Zhang et al., 2017)."""
+"""A convolutional network whose long first filters act as band-pass filters on the waveform.
+
+WDCNN, the deep CNN with a wide first kernel (Zhang et al., 2017).
+"""
 
 import torch
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from bearingtwin.training.engine.blocks import through_blocks
@@ -9,7 +13,7 @@ FILTERS = (16, 32, 64, 64, 64)
 
 
 class WDCNN(nn.Sequential):
-    """A convolutional network whose long first filters act as band-pass filters on the waveform.
+    """WDCNN, the deep CNN with a wide first kernel.
 
     It has five blocks of convolution, batch normalisation, max pooling by two and a ReLU. Unlike in the
     paper, the last convolution is padded too, so that inputs of any length fit.
@@ -22,7 +26,7 @@ class WDCNN(nn.Sequential):
 
     trains_in_lanes = True
 
-    def __init__(self, channels: int = 1, taps: int = 64, stride: int = 16) -> None:
+    def __init__(self, channels: int = 1, taps: PositiveInt = 64, stride: PositiveInt = 16) -> None:
         super().__init__()
         for width in FILTERS:
             self.append(nn.Conv1d(channels, width, taps, stride, (taps - stride + 1) // 2, bias=False))
