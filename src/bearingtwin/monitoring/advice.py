@@ -1,6 +1,7 @@
 """A trend in words: what was found, and what to do about it."""
 
 import math
+from pathlib import PurePath
 
 from bearingtwin.monitoring.baselines import FEWEST
 from bearingtwin.monitoring.records import PARTS, PLACES
@@ -12,6 +13,7 @@ from bearingtwin.twin.answers import DEFECT_NAMES
 LEVEL_NAMES = {
     "rms": "overall r.m.s.",
     "high_rms": "high-frequency r.m.s.",
+    "broadband": "broadband level",
     "peak": "peak",
     "shaft_1x": "level at 1×",
     "shaft_2x": "level at 2×",
@@ -42,7 +44,7 @@ _REPAIRS = {
 def when(step: Step) -> str:
     """Return the time of a measurement for people, or its file where it has none."""
     if step.time is None:
-        return step.measurement.visit.file
+        return PurePath(step.measurement.visit.file).name
     return f"{step.time:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
 
 
@@ -80,7 +82,7 @@ def reason(trend: Trend) -> str:
     if echoes := [
         name for name, own in trend.channels.items() if own[-1].status.source and not status.source
     ]:
-        sentences.append(f"it is only picked up in {', '.join(echoes)}")
+        sentences.append(f"it is picked up more weakly in {', '.join(echoes)}")
     silent = {name: own[-1].status.skipped for name, own in trend.channels.items() if own[-1].status.skipped}
     if len(silent) == len(trend.channels):
         sentences.append(f"the latest measurement was passed over: {status.skipped}")
@@ -130,7 +132,7 @@ def advice(trend: Trend) -> str:
     if not status.lasts and status.fault:
         return "The levels are back down, but a bearing does not heal: unless it is new, measure more often."
     if not status.lasts:
-        return "One measurement is high: repeat it, and check the sensor's mounting."
+        return "Only one measurement shows it: check the sensor's mounting, and measure again soon."
     if status.sign in _CHECKS:
         return f"{_CHECKS[status.sign]}{'' if status.state == ALARM else ', at the next opportunity'}."
     if status.state == ALARM:

@@ -39,7 +39,6 @@ class Baseline:
     Attributes:
         reach: For each of `AMPLITUDES`, the rise in decibels that sound measurements do not reach.
         depths: For each part, the depth of its family that nine in ten measurements stay below.
-        named: For each part, the share of the measurements in which a diagnosis named it.
     """
 
     def __init__(self, measurements: Sequence[Measurement]) -> None:
@@ -63,11 +62,12 @@ class Baseline:
         self._powers, residuals = POWERS + change, left - conditions @ change
         self._usual = np.where(known.sum(0) >= FEWEST, _quantile(residuals, 0.5), np.nan)
         residuals -= self._usual
-        # The second term covers a machine that works hard now and then, whose levels have two humps.
-        self.reach = np.fmax(4 * 1.48 * _quantile(np.abs(residuals), 0.5), 1.5 * _quantile(residuals, 0.9))
+        # Four standard deviations of the scatter, which is taken between neighbours so that growth is none.
+        # The second term covers what changes slowly, such as a load that is not told.
+        scatter = 1.05 * _quantile(np.abs(np.diff(residuals, axis=0)), 0.5)
+        self.reach = np.fmax(4 * scatter, 2 * _quantile(residuals, 0.9))
         depths = np.nan_to_num([[each[f"depth_{part}"] for part in PARTS] for each in measurements])
         self.depths = dict(zip(PARTS, np.quantile(depths, 0.9, axis=0).tolist(), strict=True))
-        self.named = {part: float(np.mean([part in each.faults for each in measurements])) for part in PARTS}
 
     def departure(self, measurement: Measurement) -> Departure:
         """Compare a measurement with what is usual at its speed and load."""

@@ -61,6 +61,7 @@ def measurement_of(visit: Visit, channel: Metered, case: Case) -> Measurement:
         reason=diagnosis.reason,
         severity=diagnosis.severity,
         faults="+".join(each.fault for each in diagnosis.findings),
+        others="+".join(each.kind for each in diagnosis.other_families),
         zone=diagnosis.zone,
         machine_class=case.declared.machine_class,
         top_order=shown_order(case.orders),

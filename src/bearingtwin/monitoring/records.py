@@ -18,7 +18,16 @@ from bearingtwin.twin.answers import ENVELOPE_LEVELS
 PARTS = tuple(ENVELOPE_LEVELS)
 BANDS = tuple(f"band_{centre}_hz" for centre in OCTAVES_HZ)
 # The levels that are in the measurement's unit, and then the others.
-AMPLITUDES = ("rms", "peak", "high_rms", "shaft_1x", "shaft_2x", *ENVELOPE_LEVELS.values(), *BANDS)
+AMPLITUDES = (
+    "rms",
+    "peak",
+    "high_rms",
+    "broadband",
+    "shaft_1x",
+    "shaft_2x",
+    *ENVELOPE_LEVELS.values(),
+    *BANDS,
+)
 LEVELS = (*AMPLITUDES, "velocity_mm_s", "crest_factor", "kurtosis")
 # Of each part that the diagnosis gave as a finding or a trace: its family's depth, and its order.
 NUMBERS = (*LEVELS, *(f"depth_{part}" for part in PARTS), *(f"order_{part}" for part in PARTS))
@@ -44,6 +53,7 @@ class Measurement:
     reason: str = ""
     severity: str | None = None
     faults: str = ""  # the parts that the diagnosis names, joined by +
+    others: str = ""  # the kinds of the families that are not the bearing's, likewise
     zone: str | None = None
     machine_class: str | None = None
     top_order: float = 0.0  # where `envelope` ends

@@ -97,7 +97,9 @@ def files_in_sheet(
             )
         else:
             seen[key] = row.origin.rpartition(", ")[2]
-            visit = Visit(machine, point, row.file, time, age, row.load, row.bearing_id, row.attributes)
+            named = (asset_title, point_title)
+            kept = {title: cell for title, cell in row.attributes.items() if column_key(title) not in named}
+            visit = Visit(machine, point, row.file, time, age, row.load, row.bearing_id, kept)
             listed.append(RouteFile(visit, request_of(row, options)))
     return listed, bad
 

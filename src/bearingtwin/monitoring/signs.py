@@ -1,20 +1,19 @@
 """The signs of trouble in one measurement, each as a share of what an alarm needs."""
 
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from bearingtwin.monitoring.baselines import Baseline, Departure
-from bearingtwin.monitoring.records import BANDS, PARTS, PLACES, Measurement
-from bearingtwin.twin.answers import DAMAGED, ENVELOPE_LEVELS
+from bearingtwin.monitoring.records import PARTS, PLACES, Measurement
+from bearingtwin.twin.answers import DAMAGED, ENVELOPE_LEVELS, SEVERITIES
 
 # Where several signs show, the first one names the trouble.
 SIGNS = (*PARTS, "impacts", "broadband", "1x", "2x", "velocity")
 # The level that shows each sign best. The onset and the growth are read from it.
 LEVEL_OF = ENVELOPE_LEVELS | {
     "impacts": "high_rms",
-    "broadband": "high_rms",
+    "broadband": "broadband",
     "1x": "shaft_1x",
     "2x": "shaft_2x",
     "velocity": "velocity_mm_s",
@@ -32,42 +31,60 @@ class Signs(NamedTuple):
 
     shares: tuple[float, ...]
     rises: tuple[float, ...]  # the same from the levels alone, whether or not the diagnosis bears them out
+    seen: list[str]  # the signs that the diagnosis of this measurement shows by itself
 
 
 def signs_of(measurement: Measurement, baseline: Baseline | None, departure: Departure | None) -> Signs:
-    """Weigh a measurement against its sensor's baseline. Without one, a defect is only worth a watch."""
-    shares, rises = dict.fromkeys(SIGNS, 0.0), dict.fromkeys(SIGNS, 0.0)
+    """Weigh a measurement against its sensor's baseline, if it has one yet."""
+    rises = dict.fromkeys(SIGNS, 0.0)
+    # Zones are limits only for a machine whose class the user has given.
+    zones = {"C": WATCH, "D": 1.0} if measurement.machine_class else {"D": WATCH}
+    rises["velocity"] = zones.get(measurement.zone or "", 0.0)
+    shares = dict(rises)
     if baseline and departure:
-        rise = departure.rise - departure.doubt
+        rise = np.nan_to_num(departure.rise - departure.doubt)
 
         def share(name: str, least_db: float) -> float:
-            return float(np.nan_to_num(rise[PLACES[name]])) / baseline.limit(name, least_db)
+            return float(rise[PLACES[name]]) / baseline.limit(name, least_db)
 
-        # A load or a neighbour raises the level too. So where the diagnosis could have seen damage and saw
-        # none, the level must triple. Else it must double.
-        least_db = DOUBLE_DB if measurement.running is None or _is_damaged(measurement) else TRIPLE_DB
-        bands = [share(name, least_db) for name in BANDS if not np.isnan(rise[PLACES[name]])]
-        rises["broadband"] = max(median(bands or [0]), share("high_rms", least_db + DOUBLE_DB))
+        least_db = _least_rise_db(measurement)
+        rises["broadband"] = max(share("broadband", least_db), share("high_rms", least_db + DOUBLE_DB))
         rises["impacts"] = min(share("high_rms", least_db), share("peak", least_db + DOUBLE_DB))
-        rises |= {f"{order}x": share(f"shaft_{order}x", TRIPLE_DB) for order in (1, 2)}
-        rises |= {part: share(name, DOUBLE_DB) for part, name in ENVELOPE_LEVELS.items()}
-        shares |= {name: rises[name] for name in SIGNS[len(PARTS) :]}
         if measurement.verdict == DAMAGED:
-            shares["impacts"] = max(shares["impacts"], share("high_rms", DOUBLE_DB / 2))
+            rises["impacts"] = max(rises["impacts"], share("high_rms", DOUBLE_DB))
+        rises["1x"] = share("shaft_1x", 2 * DOUBLE_DB)
+        # 2× is often faint, so any neighbour's tone can outdo it. Only the velocity makes it an alarm.
+        rises["2x"] = min(share("shaft_2x", 2 * DOUBLE_DB), 0.9)
+        rises |= {part: share(name, DOUBLE_DB) for part, name in ENVELOPE_LEVELS.items()}
+        shares = dict(rises)
         louder_db = max(float(np.nan_to_num(departure.rise[PLACES["high_rms"]])), 0)
         for part, name in ENVELOPE_LEVELS.items():
-            deeper = float(np.nan_to_num(measurement[f"depth_{part}"])) / max(baseline.depths[part], FAINTEST)
+            depth, usual = float(np.nan_to_num(measurement[f"depth_{part}"])), baseline.depths[part]
+            deeper = depth / max(usual, FAINTEST) / DEEPER
             if part in measurement.faults:
-                shares[part] = max(deeper / DEEPER, rises[part] * baseline.limit(name, DOUBLE_DB) / TRIPLE_DB)
-            else:  # a trace counts only if its peak has outgrown the rest of the vibration
-                shares[part] = min(deeper / DEEPER, rises[part] - louder_db / baseline.limit(name, DOUBLE_DB))
-    for part in filter(None, measurement.faults.split("+")):
-        shares[part] = max(shares[part], WATCH)
-    # Zones are limits only for a machine whose class the user has given.
-    limits = {"C": WATCH, "D": 1.0} if measurement.machine_class else {"D": WATCH}
-    shares["velocity"] = rises["velocity"] = limits.get(measurement.zone or "", 0.0)
-    return Signs(tuple(shares.values()), tuple(rises.values()))
+                shares[part] = max(deeper, share(name, TRIPLE_DB), float(not usual))
+            else:
+                # A trace also deepens when other noise falls, and its peak also grows with the load. A
+                # defect does both, and much of one may make up for a little of the other.
+                outgrown = max(rises[part] - louder_db / baseline.limit(name, DOUBLE_DB), 0)
+                shares[part] = min(deeper * outgrown, (1.5 * deeper) ** 2, (2 * outgrown) ** 2)
+    # A defect that was there from the start is watched, unless its level is severe already.
+    for sign in _seen(measurement):
+        shares[sign] = max(shares[sign], 1.0 if measurement.severity == SEVERITIES[-1] else WATCH)
+    return Signs(tuple(shares.values()), tuple(rises.values()), _seen(measurement))
 
 
-def _is_damaged(measurement: Measurement) -> bool:
-    return bool(measurement.faults) or measurement.verdict == DAMAGED
+def _least_rise_db(measurement: Measurement) -> float:
+    """A load or a neighbour raises the level too. So it counts for less where the diagnosis can tell."""
+    if measurement.running is None or _seen(measurement):  # too short for a diagnosis, or borne out by it
+        return DOUBLE_DB
+    of_neighbour = measurement.orders and {"unexplained", "electrical"} & set(measurement.others.split("+"))
+    return TRIPLE_DB + DOUBLE_DB * bool(of_neighbour)
+
+
+def _seen(measurement: Measurement) -> list[str]:
+    return (
+        measurement.faults.split("+")
+        if measurement.faults
+        else ["impacts"] * (measurement.verdict == DAMAGED)
+    )

@@ -14,12 +14,13 @@ from bearingtwin.signals.spectra import Floats
 from bearingtwin.twin.answers import DAMAGED, SEVERITIES
 
 STATES = STABLE, WATCHED, ALARM = ("stable", "watch", "alarm")
-STOPPED = "the machine is stopped, or the sensor has come off: the level is far below its usual one"
+STOPPED = "the level is so low that the machine is stopped, or the sensor has come off"
 
 REFIT = 1.1  # the baseline is fitted again when the history has grown by this factor
 CALM = 0.35  # of an alarm's share, below which a sign has gone
 PLAIN = 1.5  # a sign of this share need last only three measurements, however dense they are
 MOST_WINDOW = 15
+CHANCE = 1e-3  # that a run of spikes may have
 SILENT_DB, SILENT_RUNNING_DB = 12, 20  # below the usual level; the second where it sounds like a machine
 STARTED_DB, STARTED_RUNNING_DB = 14, 26  # above all earlier levels, likewise
 SEVERE_DB = (6, 12)  # the rise from which trouble is moderate, and severe
@@ -98,9 +99,9 @@ class _Follower:
     def __init__(self) -> None:
         self._histories: dict[tuple[float, str], _History] = defaultdict(_History)
         self._status = Status()
-        self._places: list[int] = []
-        self._shares: list[tuple[float, ...]] = []  # of the latest measurements
-        self._rises: list[tuple[float, ...]] = []
+        # Of the latest measurements.
+        self._shares = self._rises = [(0.0,) * len(SIGNS)] * MOST_WINDOW
+        self._spikes = self._run = 0  # high levels that have passed without an alarm; and that have not yet
         # For each sign, a cumulative sum of its excess over `CALM`, and the place where that was last zero.
         self._sums, self._starts = np.zeros(len(SIGNS)), np.zeros(len(SIGNS), int)
         self._count, self._levels_db = 0, list[float]()
@@ -123,12 +124,13 @@ class _Follower:
         self._count += 1
         # A dense series has more chances for a run of odd measurements, and more measurements to spare.
         window = min(3 + 2 * (self._count // 200), MOST_WINDOW)
-        self._shares = [*self._shares, signs.shares][-window:]
-        self._rises = [*self._rises, signs.rises][-window:]
+        self._shares = [*self._shares[1:], signs.shares]
+        self._rises = [*self._rises[1:], signs.rises]
+        self._note_spikes(signs.shares)
         self._starts[self._sums <= 0] = place
         # Capped, so that a spike is soon forgotten.
         self._sums = (self._sums + np.maximum(signs.shares, signs.rises).clip(0, 1) - CALM).clip(0, window)
-        status = self._judged(window)._replace(rise=departure.rise if departure else None)
+        status = self._judged(window, signs.seen)._replace(rise=departure.rise if departure else None)
         self._status = status._replace(severity=self._severity(status, measurement))
         if status.state != ALARM:
             history.sound.append(measurement)
@@ -136,24 +138,35 @@ class _Follower:
             self._named = self._status
         return self._status
 
-    def _judged(self, window: int) -> Status:
-        shares = np.array([(0.0,) * len(SIGNS)] * (window - len(self._shares)) + self._shares)
-        lasting = np.maximum(np.sort(shares, axis=0)[window // 2], shares[-3:].min(0) / PLAIN)
-        # A level must be high twice in a row. A family comes and goes, but chance names no part twice.
-        lasting[len(PARTS) :] = np.minimum(lasting, shares[-2:].min(0))[len(PARTS) :]
+    def _note_spikes(self, shares: tuple[float, ...]) -> None:
+        if self._status.state == ALARM:
+            self._run = 0
+        elif max(shares[len(PARTS) :]) >= 1:
+            self._run += 1
+        else:
+            self._spikes, self._run = self._spikes + self._run, 0
+
+    def _judged(self, window: int, seen: list[str]) -> Status:
+        shares = np.array(self._shares)
+        lasting = np.maximum(np.median(shares[-window:], axis=0), shares[-3:].min(0) / PLAIN)
+        # A family comes and goes, but chance names no part twice. A level must be high twice in a row, or as
+        # often as this sensor's spikes would hardly be by chance.
+        rate = min(max(self._spikes / (self._count + FEWEST), 1e-9), 0.25)
+        run = max(2, math.ceil(math.log(CHANCE) / math.log(rate)))
+        lasting[len(PARTS) :] = np.minimum(lasting, shares[-run:].min(0))[len(PARTS) :]
         before = self._status
         if lasting.max() >= 1:
             return self._raised(ALARM, lasting, 1)
-        if before.state == ALARM and not self._is_calm(str(before.sign)):
+        if before.state == ALARM and not self._is_calm(str(before.sign), window):
             return before
         if self._named:
             return self._named._replace(state=WATCHED, lasts=False)
         if lasting.max() >= WATCH:
             return self._raised(WATCHED, lasting, WATCH)
-        if shares[-1].max() >= 1:
-            return self._raised(WATCHED, shares[-1], 1)._replace(lasts=False, fault=None)
         if before.state == WATCHED and before.lasts and lasting[SIGNS.index(str(before.sign))] >= CALM:
             return before
+        if seen or shares[-1].max() >= 1:
+            return self._raised(WATCHED, shares[-1], WATCH if seen else 1)._replace(lasts=False, fault=None)
         return Status()
 
     def _raised(self, state: str, shares: Floats, least: float) -> Status:
@@ -172,10 +185,10 @@ class _Follower:
         unnamed = DAMAGED if state == ALARM and sign in OF_BEARING else None
         return Status(state, sign if sign in PARTS else unnamed, sign, onset=onset)
 
-    def _is_calm(self, sign: str) -> bool:
+    def _is_calm(self, sign: str, window: int) -> bool:
         """An alarm ends only when the levels are back at the baseline, and no part is named."""
         places = [SIGNS.index(name) for name in {sign, "broadband", "impacts"}]
-        worst = np.maximum(self._shares, self._rises)[:, places].max(1)
+        worst = np.maximum(self._shares, self._rises)[-window:, places].max(1)
         return bool(np.quantile(worst, 0.75) < CALM * (0.5 if sign in PARTS else 1))
 
     def _severity(self, status: Status, measurement: Measurement) -> str:

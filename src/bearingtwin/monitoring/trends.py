@@ -127,7 +127,7 @@ class _Point:
                 sensor.moments.append(moment)
         self.by_file = by_file
         for name, sensor in self.sensors.items():
-            sensor.name = f"{point}, channel {name}" if len(self.sensors) > 1 else point
+            sensor.name = f"{point}, {name}" if len(self.sensors) > 1 else point
             sensor.statuses = list(follow(sensor.measurements))
 
     def trend(self) -> Trend:

@@ -13,6 +13,7 @@ HIGH_HZ = 1000.0  # where the high band starts, unless the sample rate is under 
 HIGHEST_SHARE = 0.45  # of the sample rate; above it, filters against aliasing take hold
 LOBE = 2  # bins on either side of a tone, which hold its power under a Hann taper
 FEWEST_CYCLES = 4  # of a peak, which part it from the mean and from its own harmonics
+FEWEST_TURNS = 8  # of the shaft, which part its harmonics from other tones
 FEWEST_SAMPLES = 64
 PEAK_REACH = 0.01  # a peak is sought within this share of its frequency
 ENVELOPE_CELLS = 256
@@ -54,8 +55,9 @@ class LineMeter:
         points = fft.next_fast_len(2 * (high.stop - high.start), real=True)
         envelope = band_envelope(tapered[high], points) * (2 * points / count)
         modulation = _power(fft.rfft(envelope - 2 * envelope.mean() * _hann(points)), points)
-        peaks = {f"shaft_{order}x": _peak(power, order * shaft_hz / bin_hz, reach) for order in (1, 2)}
-        peaks |= {name: _peak(modulation, hertz / bin_hz, PEAK_REACH) for name, hertz in peaks_hz.items()}
+        peaks = {name: _peak(modulation, hertz / bin_hz, PEAK_REACH) for name, hertz in peaks_hz.items()}
+        if shaft_hz / bin_hz >= FEWEST_TURNS:
+            peaks |= {f"shaft_{order}x": _peak(power, order * shaft_hz / bin_hz, reach) for order in (1, 2)}
         for name, square in (squares | peaks).items():
             if square is not None:
                 total, samples = self._sums.get(name, (0.0, 0))
@@ -68,10 +70,14 @@ class LineMeter:
     def levels(self) -> dict[str, float]:
         """Return each r.m.s. level that the signal is long and fast enough for, in the signal's unit.
 
-        They are `band_N_hz` for the octave about N Hz, `high_rms` for all above 1 kHz, `shaft_1x`,
-        `shaft_2x`, and the peaks of that high band's envelope, by the names that `add` was given.
+        They are `band_N_hz` for the octave about N Hz, and `broadband` for the geometric mean of those,
+        which one loud band hardly moves. `high_rms` is all above 1 kHz. Then come `shaft_1x`, `shaft_2x`,
+        and the peaks of that high band's envelope, by the names that `add` was given.
         """
-        return {name: math.sqrt(total / samples) for name, (total, samples) in self._sums.items()}
+        levels = {name: math.sqrt(total / samples) for name, (total, samples) in self._sums.items()}
+        if bands := [level for name, level in levels.items() if name.startswith("band_")]:
+            levels["broadband"] = math.prod(level ** (1 / len(bands)) for level in bands)
+        return levels
 
     def envelope(self) -> Floats:
         """Return the tallest peak of the envelope in each of `ENVELOPE_CELLS` cells, up to the top order."""

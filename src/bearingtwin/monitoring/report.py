@@ -1,0 +1,94 @@
+"""One offline page on all points, the most urgent first, to attach to a work order."""
+
+import base64
+import io
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader
+from matplotlib.figure import Figure
+
+from bearingtwin.monitoring import advice
+from bearingtwin.monitoring.records import AMPLITUDES, BANDS, PLACES
+from bearingtwin.monitoring.trends import Step, Trend, by_urgency
+from bearingtwin.parallel import in_parallel
+from bearingtwin.plots.trend import spectrum_figures, trend_figures
+
+DPI = 170
+MOST_PROBLEMS, MOST_CHANGES = 50, 8
+_OTHER_LEVELS = {"velocity_mm_s": "velocity", "crest_factor": "crest factor", "kurtosis": "kurtosis"}
+
+
+class _Level(NamedTuple):
+    name: str
+    now: str
+    usual: str
+    factor: str
+
+
+def report_page(trends: Sequence[Trend], problems: Sequence[str] = (), forks: bool = False) -> str:
+    """Return the report as HTML that needs no other file.
+
+    Args:
+        trends: Of measurements that have their envelopes; without those, the spectra are left out.
+        problems: What else could not be read, such as rows of the sheet. The trends' own errors are added.
+        forks: Whether several processes may draw the figures.
+    """
+    ranked = by_urgency(trends)
+    environment = Environment(
+        loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.globals.update(advice=advice, levels=_levels, changes=_changes)
+    listed = list(dict.fromkeys([*problems, *(each.error for trend in ranked for each in trend.errors)]))
+    times = [step.time for trend in ranked for step in trend.history[-1:] if step.time]
+    return environment.get_template("report.html").render(
+        points=list(zip(ranked, (in_parallel if forks else map)(_pictures, ranked), strict=True)),
+        counts=Counter(trend.status.state for trend in ranked),
+        latest=max(times, default=None),
+        problems=listed[:MOST_PROBLEMS],
+        more_problems=max(0, len(listed) - MOST_PROBLEMS),
+    )
+
+
+def _pictures(trend: Trend) -> dict[str, dict[str, str]]:
+    groups = {"trends": trend_figures(trend), "spectra": spectrum_figures(trend)}
+    return {
+        name: {caption: _embedded(each) for caption, each in group.items()} for name, group in groups.items()
+    }
+
+
+def _embedded(figure: Figure) -> str:
+    figure.savefig(file := io.BytesIO(), format="png", dpi=DPI)
+    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
+def _levels(step: Step) -> list[_Level]:
+    """A measurement's levels beside those that are usual at its speed and load."""
+    measurement, rows = step.measurement, []
+    for name, value in measurement.levels.items():
+        if name in BANDS:
+            continue
+        unit = measurement.unit if name in AMPLITUDES else "mm/s" * (name == "velocity_mm_s")
+        rise = (
+            step.status.rise[PLACES[name]]
+            if step.status.rise is not None and name in AMPLITUDES
+            else math.nan
+        )
+        factor, zone = 10 ** (rise / 20), f", zone {measurement.zone}" if measurement.zone else ""
+        usual = ("", "") if math.isnan(factor) else (f"{value / factor:.3g} {unit}", f"{factor:.1f}")
+        now = f"{value:.3g} {unit}{zone * (name == 'velocity_mm_s')}"
+        rows.append(_Level((advice.LEVEL_NAMES | _OTHER_LEVELS)[name], now, *usual))
+    return rows
+
+
+def _changes(steps: Sequence[Step]) -> list[Step]:
+    """The first measurement, and the latest ones at which the state, the fault or the severity changed."""
+    marks = [
+        (step.status.state, step.status.fault, step.status.severity, step.status.source) for step in steps
+    ]
+    changed = [
+        step for step, mark, before in zip(steps[1:], marks[1:], marks, strict=False) if mark != before
+    ]
+    return [*steps[:1], *changed[-MOST_CHANGES:]]
