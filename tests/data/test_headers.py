@@ -61,6 +61,7 @@ def write(path, header, separator=",", mark=".", columns=2):
         ("dt = 0.01\nX unit: s", 100),
         ("dt = 0.001 s\nTime unit: ms", 1000),
         ("Delta X: 0.001\nX unit: Hz", None),
+        ("dt = 0.001\nX unit: g", 1000),
         ("dt = 1/25600", None),
         ("Delta X: 0.5 Hz", None),
         ("Sample rate: 1 ms", None),
@@ -165,6 +166,13 @@ def test_a_character_that_the_first_block_cuts_leaves_the_titles_whole(path, mon
     monkeypatch.setattr(text, "HEAD_BYTES", 2000 + shift)
     path.write_text("振动 (m/s²),状态\n" + "".join(f"{x:.3f},{'正常' * 20}\n" for x in X), "utf-8")
     assert [(each.name, each.unit) for each in list_channels(path)] == [("振动 (m/s²)", "m/s2")]
+
+
+def test_a_time_column_takes_the_unit_that_stands_apart_from_it(path):
+    path.write_text("Time unit: ms\n" + frame(X).assign(time=1e3 * times(X)).to_csv(index=False))
+    assert rates(path) == {"acc": RATE}
+    scipy.io.savemat(path, {"acc": X, "t": 1e3 * times(X), "time_unit": "ms"}, appendmat=False)
+    assert rates(path) == {"acc": RATE}
 
 
 def test_parquet_metadata(path):

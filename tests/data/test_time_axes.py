@@ -190,6 +190,20 @@ def test_a_date_in_a_column_of_its_own_may_pass_midnight(path, style):
     np.testing.assert_array_equal(read_signal(path, None, 1000).samples, X)
 
 
+@pytest.mark.parametrize("title", ["micros", "time_us"])
+def test_a_timer_of_32_bits_may_overflow(path, title):
+    pd.DataFrame({title: (500 * (ROWS - 1000)) % 2**32, "acc": X}).to_csv(path, index=False)
+    assert timing(path) == (2000, [])
+
+
+def test_a_sample_in_the_cell_of_its_stamp_is_not_passed_over(path):
+    path.write_text("".join(f"10:00:{row / 1000:06.3f} -> {x},{-x}\n" for row, x in enumerate(X)))
+    with pytest.raises(BearingtwinError, match="hold both a time and a sample"):
+        list_channels(path)
+    path.write_text("".join(f"10:00:{row / 1000:06.3f} -0500,{x}\n" for row, x in enumerate(X)))
+    assert timing(path) == (1000, [])
+
+
 def test_an_index_that_starts_again_is_no_wrap(path):
     pd.DataFrame({"index": ROWS % 1500, "acc": X}).to_csv(path, index=False)
     with pytest.raises(BearingtwinError, match="2 gaps, the first before sample 1,500"):

@@ -18,6 +18,7 @@ Values = NDArray[np.float64]
 Rows = NDArray[np.int64]
 
 DAY_S = 86_400
+_PERIODS = (3600, DAY_S / 2, DAY_S, 2**32)  # after which clocks turn over: in seconds, or in ticks of 32 bits
 _REACH = 256  # stamps on each side of a jump, over which it must last to be a gap
 _LEAST_SHIFT = 0.7  # samples; one missing sample shifts the stamps by 1, and rounding by up to half
 _DRIFT = 2e-4  # the share by which a sound clock may wander from its mean step
@@ -257,7 +258,7 @@ def _without_partial_start(rows: Rows, stamps: Values) -> tuple[Rows, Values]:
 
 
 def steps_of(stamps: Values, counter: bool) -> Values:
-    """Return the steps of a clock, which turns over after 1, 12 or 24 hours, or of a counter that wraps."""
+    """Return the steps of a clock or a counter, in which turning over or wrapping around is no step back."""
     steps = np.diff(stamps)
     if len(back := np.flatnonzero(steps < -1)):
         fall = -steps[back]
@@ -265,6 +266,6 @@ def steps_of(stamps: Values, counter: bool) -> Values:
             wraps = (np.log2(fall + 1) % 1 == 0) | (np.log10(fall + 1) % 1 == 0)
             steps[back[wraps]] = 1
         else:
-            for period in (3600, DAY_S / 2, DAY_S):
-                steps[back[np.abs(fall - period) < 60]] += period
+            for period in _PERIODS:
+                steps[back[np.abs(fall - period) < max(60, 1e-5 * period)]] += period
     return steps

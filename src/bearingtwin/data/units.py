@@ -7,7 +7,7 @@ from typing import NamedTuple
 # In seconds.
 _TIME = {"s": 1.0, "sec": 1.0, "second": 1.0, "ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "us": 1e-6}
 _TIME |= {"μs": 1e-6, "usec": 1e-6, "microsecond": 1e-6, "ns": 1e-9, "nanosecond": 1e-9}
-_TIME |= {"min": 60.0, "minute": 60.0, "h": 3600.0, "hour": 3600.0}
+_TIME |= {"min": 60.0, "minute": 60.0, "h": 3600.0, "hour": 3600.0, "millis": 1e-3, "micros": 1e-6}
 
 # Each unit, and its spellings in lower case without spaces, carets or stars.
 _SPELLINGS = {

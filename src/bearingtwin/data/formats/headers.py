@@ -85,9 +85,18 @@ def statements_of(notes: Mapping[str, Any], axis_unit: str = "") -> list[Stateme
 
 
 def axis_unit_of(notes: Mapping[str, Any]) -> str:
-    """Return the unit that named values state for the time axis, as `X unit` does, or an empty text."""
+    """Return the unit that named values state for the samples' axis, as `X unit: ms` does, or an empty text.
+
+    `X unit: g` is that of a sensor's X direction instead.
+    """
     keyed = (value for name, value in notes.items() if _AXIS_UNIT_KEY.fullmatch(" ".join(words_of(name))))
-    return next(filter(None, (stated_unit(plain_value(value)) for value in keyed)), "")
+    units = (stated_unit(plain_value(value)) or "" for value in keyed)
+    return next((unit for unit in units if time_unit(unit) or unit in ("Hz", "rpm")), "")
+
+
+def unit_of_time(title: str, axis_unit: str) -> str | None:
+    """Return `axis_unit` for a column whose title is no more than `time`, and None for any other."""
+    return axis_unit if axis_unit and words_of(title) in (["t"], ["time"]) else None
 
 
 def unit_of(notes: Mapping[str, Any]) -> str | None:

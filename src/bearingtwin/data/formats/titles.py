@@ -13,6 +13,7 @@ from bearingtwin.data.formats.headers import (
     rates_for,
     statements_in,
     unit_of,
+    unit_of_time,
 )
 from bearingtwin.data.formats.table import Column
 from bearingtwin.data.units import is_condition, known_unit, time_unit
@@ -28,16 +29,17 @@ def stated_in(line: str, dialect: Dialect) -> list[Statement]:
 def columns_of(header: Sequence[str], kinds: Sequence[str], dialect: Dialect, mark: str) -> dict[int, Column]:
     """Describe each column by its position. An empty column counts only if a title promises a signal."""
     titles, units = _titles(header, kinds, dialect)
+    lines = [header_cells(line, dialect.separator) for line in header]
+    axis_unit = axis_unit_of(dict(pair for cells in lines for pair in pairwise(cells)))
     columns = {}
     for position, (kind, title, unit) in enumerate(zip(kinds, titles, units, strict=True)):
         if kind == "stamp":
             columns[position] = Column(title or "time", stamps=True)
         elif kind != "empty" or (title and not is_condition(title)):
             name = (title or unit or f"column {position + 1}") + (f" ({unit})" if title and unit else "")
-            columns[position] = Column(name, unit=unit if time_unit(unit) else None, text=kind == "text")
+            timed = unit if time_unit(unit) else unit_of_time(name, axis_unit)
+            columns[position] = Column(name, unit=timed, text=kind == "text")
     numbers = [position for position, column in columns.items() if not column.text]
-    lines = [header_cells(line, dialect.separator) for line in header]
-    axis_unit = axis_unit_of(dict(pair for cells in lines for pair in pairwise(cells)))
     statements = [statement for cells in lines for statement in statements_in(cells, mark, axis_unit)]
     rates = rates_for([columns[position].name for position in numbers], statements)
     shared = _shared_unit(lines)

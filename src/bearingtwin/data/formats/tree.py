@@ -13,6 +13,7 @@ from bearingtwin.data.formats.headers import (
     rates_for,
     statements_of,
     unit_of,
+    unit_of_time,
 )
 from bearingtwin.data.formats.table import Table, Vector, tables_of, unread_table, vectors_of
 from bearingtwin.data.rates import Rate
@@ -36,15 +37,17 @@ def tables_of_leaves(leaves: Sequence[Leaf], joint: str) -> list[Table]:
     arrays = [leaf for leaf in leaves if getattr(leaf.value, "size", 0) > 1]
     settings = [leaf for leaf in leaves if getattr(leaf.value, "size", 1) == 1 and not leaf.fault]
     units = {leaf.place: unit for leaf in settings if (unit := unit_of({leaf.name: _value(leaf)}))}
+    axis_units = {leaf.place: unit for leaf in settings if (unit := axis_unit_of({leaf.name: _value(leaf)}))}
     vectors: list[Vector] = []
     unread = [leaf for leaf in leaves if leaf.fault]
     sharing = defaultdict(list)
     for leaf in arrays:
         sharing[leaf.place].append(leaf)
-    for leaf, rate in zip(arrays, _rates(arrays, settings), strict=True):
+    for leaf, rate in zip(arrays, _rates(arrays, settings, axis_units), strict=True):
         place = "".join(group + joint for group in leaf.place)
         # A variable `unit` says nothing sure where it stands beside several arrays.
         unit = unit_of(leaf.notes) or (units.get(leaf.place) if len(sharing[leaf.place]) == 1 else None)
+        unit = unit or unit_of_time(leaf.name, axis_units.get(leaf.place, ""))
         found = [v for name, array in _fields(leaf) for v in vectors_of(name, array, rate, place, unit)]
         vectors += found
         if not found and leaf.value.size >= LONG and leaf.value.dtype.kind in "fiu":
@@ -85,7 +88,9 @@ def _value(leaf: Leaf) -> str | float | None:
     return f"{value:.15e} {unit}" if unit and isinstance(value, int | float) else value
 
 
-def _rates(arrays: Sequence[Leaf], settings: Sequence[Leaf]) -> list[Rate | None]:
+def _rates(
+    arrays: Sequence[Leaf], settings: Sequence[Leaf], axis_units: Mapping[Place, str]
+) -> list[Rate | None]:
     """A setting such as `fs` serves the smallest group around it that holds signals, and no inner one's."""
     busy = {
         leaf.place[:depth]
@@ -94,7 +99,6 @@ def _rates(arrays: Sequence[Leaf], settings: Sequence[Leaf]) -> list[Rate | None
         for depth in range(len(leaf.place) + 1)
     }
     scopes: dict[Place, list[Statement]] = defaultdict(list)
-    axis_units = {leaf.place: unit for leaf in settings if (unit := axis_unit_of({leaf.name: _value(leaf)}))}
     for leaf in settings:
         scope = _innermost(leaf.place, busy)
         context = leaf.place[-1] if scope != leaf.place else ""
