@@ -194,6 +194,8 @@ def test_parquet_metadata(path):
         ("x,y\nm/s^2,Volts", ["m/s2", "V"]),
         ("Unit: g\nx,rpm", ["g", None]),
         ("x,y", [None, None]),
+        ("H,V", [None, None]),
+        ("x,y\ns,g", ["s", "g"]),
     ],
 )
 def test_a_channel_carries_the_unit_that_is_stated(path, header, units):

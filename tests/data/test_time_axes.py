@@ -183,7 +183,7 @@ def test_a_leap_of_a_whole_day_or_half_is_a_gap(path, hours, style):
     assert timing(path) == (RATE, [2000])
 
 
-@pytest.mark.parametrize("style", ["%F,%T.%f", "%d.%m.%Y,%I:%M:%S.%f,%p", "%F,%T:%f"])
+@pytest.mark.parametrize("style", ["%F,%T.%f", "%d.%m.%Y,%I:%M:%S.%f,%p", "%F,%T:%f", "%F,%T %f"])
 def test_a_date_in_a_column_of_its_own_may_pass_midnight(path, style):
     stamps = [datetime.datetime(2024, 3, 1, 23, 59, 58) + datetime.timedelta(0, row / 1000) for row in ROWS]
     path.write_text("".join(f"{stamp:{style}},{x}\n" for stamp, x in zip(stamps, X, strict=True)))

@@ -62,8 +62,10 @@ def times_of(block: Block) -> Values:
 def is_axis(column: Column, values: Values, timed: bool = False) -> bool:
     """Tell a time or counter column by its title or its values. `timed` tables state their rate."""
     named = _named(column)
-    titled = (named and named <= _TIME | _COUNTER) or time_unit(column.unit or "")
-    return bool(titled) or _rises(values[np.isfinite(values)], timed)
+    if named and named <= _TIME | _COUNTER:
+        return True
+    values = values[np.isfinite(values)]
+    return (column.unit == "s" and bool((np.diff(values) >= 0).all())) or _rises(values, timed)
 
 
 def likeliest_times(columns: Sequence[Column], head: Block) -> Values | None:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from bearingtwin.data.formats.cells import NUMBER, Dialect
 from bearingtwin.data.formats.headers import LONG
-from bearingtwin.data.formats.stamps import STAMP, is_stamp, unit_of_stamps
+from bearingtwin.data.formats.stamps import hold_samples, is_stamp, unit_of_stamps
 from bearingtwin.data.formats.table import Column, Unreadable
 from bearingtwin.data.formats.titles import columns_of, stated_in
 
@@ -19,7 +19,6 @@ WHOLE = "whole"  # in place of the decimal mark of a column that has none
 # Cells that stand for a sample, but cannot be read as one. They must give an error, and not pass for words.
 _DAMAGED = re.compile(r"#[A-Z/0]+[!?]|\([\d.,]+\)|[\d.,]+-|[+－-]?\d[\d.,．]*")
 _WITH_UNIT = re.compile(r"[+-]?\d+[.,]\d+ ?[^\W\d][\w/^²]{0,5}")
-_AFTER_STAMP = re.compile(rf"{STAMP}\D* (?P<n>[+-]?\d[\d.,]*)$")  # as a serial monitor saves its first value
 _LARGE_AND_WHOLE = re.compile(r"[1-9]\d{2,}([.,]0*)?|[1-9][.,]\d{0,4}0*[eE]\+?0*[2-7]")
 _BARE_LINES = 3  # of counts or rates that may stand above the samples, with no word beside them
 
@@ -152,7 +151,7 @@ def _column_kind(cells: Sequence[str]) -> str:
         return "text"  # a date
     if kind == "text" and len(measured := set(filter(_WITH_UNIT.fullmatch, cells))) > LONG // 2:
         raise Unreadable(f"numbers such as {min(measured)!r} carry a unit; move it into the column's title")
-    if kind == "stamp" and len({found["n"] for found in map(_AFTER_STAMP.search, cells) if found}) > 8:
+    if kind == "stamp" and hold_samples(cells):
         raise Unreadable(
             f"cells such as {cells[0][:40]!r} hold both a time and a sample. Put a separator between them"
         )

@@ -19,6 +19,15 @@ def is_stamp(cell: str) -> bool:
     return bool(re.search(f"{STAMP}|{_WITHOUT_HOURS}", cell))
 
 
+def hold_samples(cells: Sequence[str]) -> bool:
+    """Tell whether a varying number follows the stamps in their cells, as a serial monitor saves it.
+
+    A year or a time zone does not vary, and the number in `14:30:00 250` is the stamp's own milliseconds.
+    """
+    found = filter(None, (re.search(rf"{STAMP}\D* (?P<number>[+-]?\d[\d.,]*)$", cell) for cell in cells))
+    return len({each["number"] for each in found if not (each["s"] + each["number"]).isdigit()}) > 8
+
+
 def unit_of_stamps(cells: Sequence[str]) -> str:
     """Return the unit of what `StampReader` gives for a column. `14:30` may be hours and minutes too."""
     return "s or min" if all(re.fullmatch(r"(\d\d?:\d\d)?", cell) for cell in cells) else "s"

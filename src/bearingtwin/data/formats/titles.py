@@ -81,6 +81,6 @@ def _titles(header: Sequence[str], kinds: Sequence[str], dialect: Dialect) -> tu
 
 
 def _is_unit(cell: str) -> bool:
-    """A lone `A` or `N` is rather a title."""
-    known = known_unit(cell) not in (None, "A") or time_unit(cell)
+    """A lone `A`, `H` or `N` is rather a title."""
+    known = known_unit(cell) not in (None, "A") or (time_unit(cell) and cell != "H")
     return bool(known or re.fullmatch(r"[(\[].*[)\]]|-|", cell))
