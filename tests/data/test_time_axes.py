@@ -11,8 +11,9 @@ import pytest
 import scipy.io
 from data.writers import RATE, lvm_segments, npz, vibration, workbook
 
-from bearingtwin.data import channels, readers
+from bearingtwin.data import channels, long_format, readers
 from bearingtwin.data.channels import list_channels
+from bearingtwin.data.formats import text
 from bearingtwin.data.readers import Stream, measure, read_signal
 from bearingtwin.data.timing import GapFinder, pace_of
 from bearingtwin.errors import BearingtwinError
@@ -246,6 +247,18 @@ def test_long_format_gives_a_channel_for_each_sensor(path, form, order, title, k
     signal = read_signal(path, str(keys[1]))
     assert signal.sample_rate_hz == RATE
     np.testing.assert_array_equal(signal.samples, X[1:600:3])
+
+
+@pytest.mark.parametrize("in_memory", [1000, 10**9])
+def test_long_format_is_read_as_often_for_many_sensors_as_for_few(path, monkeypatch, in_memory):
+    monkeypatch.setattr(long_format, "SORTED_IN_MEMORY", in_memory)
+    monkeypatch.setattr(long_format, "BLOCK_ROWS", 700)
+    monkeypatch.setattr(text, "_blocks", readings := Mock(wraps=text._blocks))
+    save(path, ROWS // 20 / RATE, sensor=[f"s{row % 20}" for row in ROWS])
+    np.testing.assert_array_equal(
+        [np.concatenate([*Stream(each)]) for each in list_channels(path)], X.reshape(-1, 20).T
+    )
+    assert readings.call_count == 3
 
 
 def test_long_format_with_two_keys(path):

@@ -1,6 +1,8 @@
 """Tables in long format, where a column says which sensor each row is from."""
 
-from collections import Counter
+import tempfile
+import weakref
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,11 +13,12 @@ from numpy.typing import NDArray
 
 from bearingtwin.data.axes import is_axis, likeliest_times
 from bearingtwin.data.formats.headers import unit_of
-from bearingtwin.data.formats.table import BLOCK_ROWS, Block, Blocks, Table
+from bearingtwin.data.formats.table import BLOCK_ROWS, Block, Blocks, Table, Unreadable
 from bearingtwin.data.timing import steps_of
 from bearingtwin.data.units import words_of
 
 MAX_SENSORS = 256
+SORTED_IN_MEMORY = 2**26  # bytes; more go to a temporary file
 _KEYS = {"channel", "ch", "chan", "sensor", "axis", "direction", "variable", "tag", "signal", "device"}
 
 
@@ -29,7 +32,8 @@ def split_by_sensor(table: Table, head: Block) -> list[Table]:
         ):
             counts = _count(table, position)
             if 1 < len(counts) <= MAX_SENSORS:
-                return [_part(table, position, key, rows, head) for key, rows in counts.items()]
+                by_key = _SortedRows(table, position, list(counts))
+                return [_part(table, position, key, rows, head, by_key) for key, rows in counts.items()]
     return []
 
 
@@ -74,7 +78,7 @@ def _count(table: Table, position: int) -> Counter[Any]:
     return counts
 
 
-def _part(table: Table, position: int, key: Any, rows: int, head: Block) -> Table:
+def _part(table: Table, position: int, key: Any, rows: int, head: Block, by_key: "_SortedRows") -> Table:
     kept = [other for other in range(len(table.columns)) if other != position]
     columns = [table.columns[other] for other in kept]
     name = (key or "unnamed") if isinstance(key, str) else f"{key:g}"
@@ -87,20 +91,43 @@ def _part(table: Table, position: int, key: Any, rows: int, head: Block) -> Tabl
         only = columns[signals[0]]
         columns[signals[0]] = only._replace(name="", unit=only.stated_unit or unit_of(notes))
     place = f"{table.place}{name}/"
-    return replace(
-        table, columns=columns, blocks=partial(_blocks, table, position, key, kept), rows=rows, place=place
-    )
+    return replace(table, columns=columns, blocks=partial(by_key.blocks, key), rows=rows, place=place)
 
 
-def _blocks(
-    table: Table, position: int, key: Any, kept: Sequence[int], columns: Sequence[int], rows: int
-) -> Blocks:
-    held: list[Block] = []
-    for *block, keys in table.blocks([*(kept[column] for column in columns), position], rows):
-        if (own := keys == key).any():
-            held.append([values[own] for values in block])
-        if 2 * sum(len(each[0]) for each in held) >= rows:
-            yield [np.concatenate(parts) for parts in zip(*held, strict=True)]
-            held = []
-    if held:
-        yield [np.concatenate(parts) for parts in zip(*held, strict=True)]
+class _SortedRows:
+    """The rows of each key, without its column. Sorting once spares each sensor a reading of them all."""
+
+    def __init__(self, table: Table, position: int, keys: Sequence[Any]) -> None:
+        self._file = tempfile.SpooledTemporaryFile(SORTED_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        # For each piece of a key's rows, where in the file each column starts.
+        self._places: dict[Any, list[list[int]]] = defaultdict(list)
+        numbers = {key: number for number, key in enumerate(keys)}
+        others = [other for other in range(len(table.columns)) if other != position]
+        for *block, own in table.blocks([*others, position], BLOCK_ROWS):
+            codes = np.array([numbers.get(key, -1) for key in own.tolist()], np.int16)
+            for key, number in numbers.items():
+                if len(rows := np.flatnonzero(codes == number)):
+                    self._places[key].append([self._save(values[rows]) for values in block])
+
+    def blocks(self, key: Any, columns: Sequence[int], rows: int) -> Blocks:
+        held: list[Block] = []
+        for number, places in enumerate(self._places[key], start=1):
+            held.append([self._load(places[column]) for column in columns])
+            if 2 * sum(len(each[0]) for each in held) >= rows or number == len(self._places[key]):
+                yield [np.concatenate(parts) for parts in zip(*held, strict=True)]
+                held = []
+
+    def _save(self, values: NDArray[Any]) -> int:
+        place = self._file.tell()
+        try:
+            np.save(self._file, values.astype(str) if values.dtype == object else values, allow_pickle=False)
+        except OSError as error:
+            raise Unreadable(
+                f"its rows cannot be sorted by sensor in {tempfile.gettempdir()}: {error}"
+            ) from None
+        return place
+
+    def _load(self, place: int) -> NDArray[Any]:
+        self._file.seek(place)
+        return np.asarray(np.load(self._file, allow_pickle=False))
