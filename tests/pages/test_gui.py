@@ -1,115 +1,350 @@
-"""The GUI, as `bearingtwin gui` serves it, in a browser."""
+"""The GUI, as `bearingtwin gui` serves it, in a browser at the sizes of a laptop and of a phone."""
 
-import io
+import os
 import re
-import subprocess
-import sys
-from pathlib import Path
+import time
 
+import numpy as np
 import psutil
 import pytest
+from pages.gui_user import BPFI, BPFO, FIRST_USE_MS, RATE_HZ, RPM, SIZES, User, served, vibration
 from playwright.sync_api import expect
+from scipy.io import savemat
 
 from bearingtwin.cli.main import main
-from bearingtwin.gui.app import create_app
-from bearingtwin.workflow.config import load_config
+from bearingtwin.gui.fields import FIELDS
+from bearingtwin.twin.files import diagnose_file
+from bearingtwin.twin.requests import Request
 
 pytestmark = pytest.mark.xdist_group("gui")
-FIRST_USE_MS = 600_000  # may install OpenModelica and build a twin
-SIMULATE = ["simulate", "--bearing", "6205", "--rpm", "1500"]
+expect.set_options(timeout=30_000)
+SHAFT_HZ = RPM / 60
+KNOWN = {"rate": "12000", "rpm": "1500", "designation": "6205"}
+MARKUP = "<img src=x onerror=alert(1)>"
+DAYS = range(1, 16)
+
+
+def on_day(day):
+    """An outer-race defect appears on the eleventh day, and grows."""
+    return vibration(BPFO * (day > 10), seconds=1, strength=0.4 * (day - 9), seed=day)
 
 
 @pytest.fixture(scope="module")
-def server():
-    with subprocess.Popen(
-        [sys.executable, "-m", "bearingtwin", "gui"], stdout=subprocess.PIPE, text=True
-    ) as process:
-        yield process.stdout.readline().split()[1], process.pid
-        process.terminate()
+def server(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("scratch")
+    with served(env=os.environ | {"TMPDIR": str(scratch)}) as (address, process):
+        yield address, process, scratch
 
 
-@pytest.fixture
-def bench(page, server):
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recordings")
+    savemat(folder / "inner.mat", {"fan_end": vibration(seed=1), "drive_end": vibration(BPFI)})
+    savemat(folder / "outer.mat", {"z20": vibration(BPFO)})
+    (folder / "route").mkdir()
+    (folder / "route" / "notes.pdf").write_bytes(b"%PDF-1.7")
+    for day in DAYS:
+        np.save(folder / "route" / f"pump_2024-05-{day:02}.npy", on_day(day))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """The tab that serves all tests, and a list of its script errors and its requests to the outside."""
+    faults = []
+    with browser.new_page(reduced_motion="reduce") as page:
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        inside = ("data:", "blob:", "http://127.0.0.1:")
+        page.on("request", lambda request: request.url.startswith(inside) or faults.append(request.url))
+        yield page, faults
+
+
+@pytest.fixture(params=SIZES)
+def user(request, tab, server):
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size(SIZES[request.param])
     page.goto(server[0])
-    page.fill("[name=rpm]", "1500")
-    return page
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-    expect(page.locator("#working")).to_be_hidden(timeout=FIRST_USE_MS)
-
-
-def download(page, name):
-    with page.expect_download(timeout=FIRST_USE_MS) as started:
-        press(page, name)
-    return Path(started.value.path())
-
-
-def test_two_defects_simulate_and_download_as_on_the_command_line(bench, tmp_path):
-    press(bench, "Add a defect")
-    bench.select_option("[name='defects.1.location']", "ball")
-    bench.fill("[name='defects.1.width_mm']", "0,5")
-    bench.get_by_role("button", name="Simulate").click()
-    expect(bench.locator("progress")).to_be_visible()
-    expect(bench.locator("#picture")).to_be_visible(timeout=FIRST_USE_MS)
-    faults = ["--fault", "outer", "--fault", "ball", "--set", "defects.1.width_mm=0.5"]
-    assert main([*SIMULATE, *faults, "--output", str(tmp_path / "same.csv")]) == 0
-    assert download(bench, "Download signal").read_bytes() == (tmp_path / "same.csv").read_bytes()
-    (point,) = load_config([download(bench, "Sweep config")]).settings.simulated_rigs["my_bench"].points()
-    assert (point.rpm, point.label, point.fault_size_mm) == (1500, "outer+ball", 0.5)
-
-
-def test_an_upload_is_overlaid_and_diagnosed_and_its_name_stays_text(bench, tmp_path):
-    assert (
-        main([*SIMULATE, "--fault", "inner", "--seconds", "3", "--output", str(tmp_path / "inner.csv")]) == 0
+    yield User(page)
+    sideways = page.evaluate(
+        """() => { sessionStorage.clear(); return [...document.querySelectorAll("html, .fields, .results")]
+            .filter(each => each.scrollWidth > each.clientWidth).map(each => each.className); }"""
     )
-    name = "<img src=x onerror=alert(1)>.csv"
-    content = (tmp_path / "inner.csv").read_bytes()
-    bench.set_input_files("[name=file]", {"name": name, "mimeType": "text/csv", "buffer": content})
-    press(bench, "Overlay and diagnose")
-    expect(bench.locator("#verdict")).to_have_text("inner")
-    expect(bench.locator("#details")).to_contain_text(name)
-    expect(bench.locator("#picture")).to_be_visible()
+    assert not faults
+    assert not sideways
 
 
-@pytest.mark.parametrize(
-    ("field", "value", "words"),
-    [
-        ("rpm", "fast", "valid number"),
-        ("rpm", "1,500", "could be 1500 or 1.500"),
-        ("load_n", "-3", "must be from 0"),
-        ("defects.0.width_mm", "7", "ball_diameter_mm"),
-        ("seconds", "3600", "20"),
-        ("bearing.balls", "40", "do not fit"),
-    ],
-)
-def test_a_bad_value_gets_a_message_beside_its_field(bench, field, value, words):
-    bench.select_option("[name=catalogue]", "")
-    bench.click("summary")
-    bench.fill(f"[name='{field}']", value)
-    press(bench, "Simulate")
-    expect(bench.locator(f"[name='{field}'] + .error")).to_contain_text(words)
-    expect(bench.locator("#picture")).to_be_hidden()
+def test_the_verdicts_own_spectrum_is_shown_and_can_be_read_zoomed_and_overlaid(user, files):
+    user.choose(files / "inner.mat")
+    user.enter(KNOWN | {"rpm": "1440"})  # 4 % low
+    user.field("rate").press("Enter")
+    headline = user.view.locator(".headline")
+    expect(headline).to_have_text("Inner-race defect")
+    assert user.sees(headline)
+    expect(user.view.locator(".facts")).to_contain_text(re.compile(r"Speed1(49|50)\d r/min, inferred"))
+    expect(user.view.locator(".facts dt")).to_have_text(["Confidence", "Severity", "Speed"])
+    assert user.rows("Defects")[0][-1] == "drive_end"
+
+    # The curve is the verdict's, and the cursors stand at the true speed's frequencies, not the typed one's.
+    used = diagnose_file(Request(files / "inner.mat", 1440, "6205", None, RATE_HZ)).diagnosis.spectrum
+    chart, bpfi_hz = user.chart("Envelope spectrum"), BPFI * SHAFT_HZ
+    assert user.sees(chart.plot)
+    ((hertz, depth),) = chart.curves()
+    assert depth == pytest.approx(np.interp(hertz, used.hertz, used.depth), abs=1e-4)
+    assert depth.max() == pytest.approx(used.depth[used.hertz < hertz[-1]].max())
+    for expected_hz in (bpfi_hz, 2 * bpfi_hz, BPFO * SHAFT_HZ):
+        assert np.abs(chart.marks() / expected_hz - 1).min() < 0.01
+    second = user.rows("Envelope spectrum")[1]
+    assert float(second[2]) == pytest.approx(2 * bpfi_hz, abs=0.3)
+    assert [float(cell.split()[2]) for cell in second[-3:-1]] == pytest.approx(
+        [2 * bpfi_hz - SHAFT_HZ, 2 * bpfi_hz + SHAFT_HZ], abs=0.3
+    )
+
+    mouse = user.page.mouse
+    mouse.move(*chart.pixel(100))
+    mouse.down()
+    mouse.move(*chart.pixel(200), steps=2)
+    mouse.up()
+    low, high = chart.state("plot.layout.xaxis.range")
+    assert (low, high) == pytest.approx((100, 200), abs=3)
+    assert chart.state("plot.layout.xaxis2.range") == pytest.approx(
+        [low / SHAFT_HZ, high / SHAFT_HZ], rel=0.01
+    )
+    mouse.move(*chart.pixel(bpfi_hz + SHAFT_HZ + 0.3))
+    readout = chart.element.locator(".readout")
+    expect(readout).to_have_text(
+        re.compile(r"^160\.\d\d Hz, 6\.(3[6-9]|4[0-6])\d orders: depth of modulation 0\.\d+$")
+    )
+    user.page.wait_for_timeout(300)  # or it would be a double click
+    mouse.click(*chart.pixel(bpfi_hz + SHAFT_HZ + 0.3))
+    expect(chart.element.locator(".base")).to_have_value(re.compile(r"^160\."))
+    assert float(user.rows("Envelope spectrum")[1][1]) == pytest.approx(2 * (bpfi_hz + SHAFT_HZ), abs=0.5)
+    chart.element.get_by_label("BPFO").first.uncheck()
+    assert np.abs(chart.marks() / (BPFO * SHAFT_HZ) - 1).min() > 0.1
+
+    # An overlay of another defect has its peak elsewhere, and changes neither the scale nor the verdict.
+    chart.element.get_by_role("button", name="Reset the zoom").click()
+    heights = chart.state("plot.layout.yaxis.range")
+    user.view.locator(".overlay select").select_option("outer")
+    user.press("Overlay")
+    (hertz, depth), _ = chart.curves()
+    assert hertz[depth.argmax()] == pytest.approx(BPFO * SHAFT_HZ, rel=0.01)
+    assert chart.state("plot.layout.yaxis.range") == heights
+    expect(headline).to_have_text("Inner-race defect")
+    chart.element.get_by_label("simulated: outer-race defect").uncheck()
+    assert len(chart.curves()) == 1
 
 
-def test_a_file_without_a_rate_gets_its_message_beside_that_field(bench):
-    content = "\n".join(str((n * 37) % 101 / 7) for n in range(5000)).encode()
-    bench.set_input_files("[name=file]", {"name": "bare.txt", "mimeType": "text/plain", "buffer": content})
-    press(bench, "Overlay and diagnose")
-    expect(bench.locator("[name=rate] + .error")).to_have_text(re.compile("^bare.txt does not state.* here"))
+def test_nothing_of_one_file_carries_over_and_all_that_is_missing_is_asked_at_once(user, files):
+    user.choose(files / "inner.mat")
+    expect(user.field("channel").locator("option")).to_have_text(
+        ["every vibration channel", "fan_end", "drive_end"]
+    )
+    user.enter(KNOWN | {"channel": "fan_end", "unit": "g", "vanes": "7"})
+    user.press("Diagnose")
+    expect(user.view.locator(".headline")).to_have_text("No bearing defect detected")
+    expect(user.view.locator(".facts")).to_contain_text("ISO 20816 zone A")
+    user.enter({"rpm": "1490"})
+    expect(user.view.locator(".outdated")).to_be_visible()
+
+    user.choose(files / "outer.mat")
+    expect(user.view.locator(".result")).to_be_empty()
+    assert {user.field(name).input_value() for name in (*KNOWN, "channel", "unit", "vanes")} == {""}
+    questions = user.problems()
+    assert list(questions) == ["rate", "rpm", "designation"]
+    assert questions["rate"].startswith("outer.mat does not state its sample rate")
+    user.press("Diagnose")
+    assert user.problems() == questions
+    expect(user.view.locator(".result")).to_be_empty()
+
+    user.press("Use the same settings as for inner.mat")
+    user.press("Diagnose")
+    expect(user.view.locator(".headline")).to_have_text("Outer-race defect")
+
+
+def test_a_tacho_and_orders_do_for_speed_and_bearing_and_the_users_text_stays_text(user):
+    times = np.arange(3 * RATE_HZ) / RATE_HZ
+    columns = [times, vibration(BPFO), 5.0 * (2 * times * SHAFT_HZ % 1 < 0.3)]
+    text = f"time,{MARKUP} (g),pickup\n" + "\n".join(
+        f"{t:.8f},{a:.4f},{p:g}" for t, a, p in zip(*columns, strict=True)
+    )
+    user.choose({"name": f"{MARKUP}.csv", "mimeType": "text/csv", "buffer": text.encode()})
+    assert list(user.problems()) == ["rpm", "designation"]
+    expect(user.field("rate")).to_have_attribute("placeholder", "12000 (from the file)")
+    user.enter({"tacho": "pickup", "pulses": "2", "known_by": "orders", "bpfo": "89,6", "bpfi": "135,4"})
+    user.press("Diagnose")
+    assert "not in Hz" in user.problems()["bpfi"]
+    user.enter({"bpfo": str(BPFO), "bpfi": str(BPFI)})
+    user.press("Diagnose")
+    expect(user.view.locator(".result h2")).to_have_text(f"Outer-race defect {MARKUP}.csv")
+    expect(user.view.locator(".facts")).to_contain_text("1500 r/min, measured by the tacho")
+    assert user.rows("Defects")[0][-1].startswith(MARKUP)
+
+
+def test_several_files_give_a_trend_and_each_leads_to_its_evidence(user, files):
+    user.open("Trend")
+    user.choose(sorted((files / "route").iterdir(), reverse=True))
+    assert list(user.problems()) == ["rate", "rpm", "designation"]
+    user.enter(KNOWN | {"unit": "g"})
+    user.press("Show the trend")
+    expect(user.view.locator(".headline")).to_have_text("Alarm: outer-race defect")
+    expect(user.view.locator(".verdict")).to_contain_text("since 2024-05-11")
+    assert [row[0] for row in user.rows("Files that could not be used")] == ["notes.pdf"]
+    chart = user.chart("R.m.s. levels")
+    days, levels = chart.state("[plot.data[0].x, plot.data[0].y]")
+    assert days == [f"2024-05-{day:02}T00:00:00" for day in DAYS]
+    assert levels == pytest.approx([on_day(day).std() for day in DAYS], rel=0.001)
+    latest, step = user.chart("Waterfall of envelope spectra").state(
+        "[plot.data[0].z.at(-1), plot.data[0].dx]"
+    )
+    assert np.argmax(latest) * step == pytest.approx(BPFO, rel=0.06)
+
+    user.view.get_by_text("Every measurement").click()
+    user.view.get_by_role("button", name="Show the evidence").last.click()
+    expect(user.view.locator(".result h2")).to_have_text("Outer-race defect pump_2024-05-15.npy")
+    user.page.go_back()
+    expect(user.view.locator(".headline")).to_have_text("Alarm: outer-race defect")
+
+
+def test_a_file_that_changed_on_disk_or_is_no_recording_is_named(user, tmp_path):
+    savemat(path := tmp_path / "pump.mat", {"x": vibration(seconds=1)})
+    user.choose(path)
+    user.enter(KNOWN)
+    path.write_bytes(b"%PDF-1.7")
+    os.utime(path, (0, time.time() + 10))
+    user.press("Diagnose")
+    assert user.problems() == {"file": "pump.mat has changed or moved since you chose it. Choose it again."}
+    assert user.sees(user.view.locator(".problem"))
+    user.choose(path)
+    assert user.problems()["file"].startswith("Cannot read pump.mat: its format is not read")
+
+
+def test_bad_values_are_marked_at_once_in_their_own_fields_on_the_screen(user):
+    user.open("Test bench")
+    wrong = {
+        "bearing.ball_diameter_mm": ("50", "9 fit on a pitch diameter of 39.04 mm only up to 13.35 mm."),
+        "rpm": ("1,500", "1,500 could be 1500 or 1.500; write one of these."),
+        "load_n": ("", "Enter a value."),
+        "seconds": ("3600", "This must be at most 20."),
+        "measurement.gain": ("high", "Enter a number."),
+    }
+    user.enter({"catalogue": ""} | {name: value for name, (value, _) in wrong.items()})
+    user.press("Simulate")
+    assert user.problems() == {name: message for name, (_, message) in wrong.items()}
+    assert user.sees(user.view.locator(".problem").first)
+    assert user.sees(user.view.locator(".failure"))
+    expect(user.view.locator(".failure")).to_contain_text("Length (s); Gain")
+
+    # A field at the far end of the form, in a fold that is closed.
+    user.press("Back to the default settings")
+    user.enter({"solver.settle_s": "99"})
+    user.view.get_by_text("Solver", exact=True).click()
+    user.field("rpm").press("Enter")
+    user.wait()
+    assert user.problems() == {"solver.settle_s": "This must be at most 10."}
+    assert user.sees(user.view.locator(".problem"))
+
+
+def test_reload_and_back_keep_the_bearing_and_the_defects(user):
+    geometry = {"bearing.balls": "8", "bearing.ball_diameter_mm": "7,9", "bearing.pitch_diameter_mm": "34.5"}
+    user.enter({"known_by": "dimensions", **geometry, "rate": "12000"})
+    user.open("Test bench")
+    user.press("Add a defect")
+    user.enter(bench := {"catalogue": "", **geometry, "defects.1.location": "cage", "rotor.phase_deg": "30"})
+    user.page.reload()
+    user.page.goto("about:blank")
+    user.page.go_back()
+    for name, value in bench.items():
+        expect(user.field(name)).to_have_value(value)
+        expect(user.field(name)).to_be_visible()
+    user.press("Simulate")
+    # 8 / 2 × (1 - 7.9 / 34.5) × 1797 / 60
+    expect(user.chart("Envelope spectrum").element).to_contain_text("BPFO 92.4 Hz")
+    expect(user.view.locator(".headline")).to_have_text("Simulated: outer-race defect and cage defect")
+    user.page.go_back()
+    expect(user.field("known_by")).to_have_value("dimensions")
+    assert [user.field(name).input_value() for name in (*geometry, "rate")] == [*geometry.values(), ""]
+
+
+def test_the_benchs_settings_give_the_command_lines_signal(user, tmp_path):
+    user.open("Test bench")
+    for button in ("Add a defect", "Add a defect", "Remove this defect"):
+        user.press(button)
+    user.enter({"use.gear": True})
+    user.enter({"dynamics.resonance_hz": "4 000"})
+    user.press("Add a mode of the housing")
+    names = user.view.locator("form [name]").evaluate_all("fields => fields.map(field => field.name)")
+    unoffered = FIELDS.keys() - {re.sub(r"\.\d\.", ".#.", name) for name in names}
+    assert unoffered == {"rpm.start", "load_n.start"}  # which are the speed and the load themselves
+    user.enter({"rpm": "1500", "use.rpm": True, "seconds": "0.2", "sensor": "wireless_mems"})
+    user.enter({"defects.1.location": "inner", "defects.1.kind": "spall", "defects.1.width_mm": "2,5"})
+    changes = [
+        *("defects.1.kind=spall", "defects.1.width_mm=2.5", "dynamics.resonance_hz=4000", "machine.gear={}"),
+        *(
+            "modes=[{frequency_hz: 1400}]",
+            "rpm={start: 1500, end: 2400, over_s: 1}",
+            "machine.sensor=wireless_mems",
+        ),
+    ]
+    options = ["--bearing=6205", "--rpm=1500", "--seconds=0.2", "--fault=outer", "--fault=inner"]
+    same = tmp_path / "same.csv"
+    assert main(["simulate", *options, *(f"--set={each}" for each in changes), f"--output={same}"]) == 0
+    assert user.download("Download signal").read_bytes() == same.read_bytes()
+    assert "kind: spall" in user.download("Sweep config").read_text()
+
+
+def long_run(user, server):
+    """Start a simulation that would take long, and return its solver's process."""
+    user.open("Test bench")
+    user.enter({"seconds": "20", "solver.rate_hz": "900000"})
+    user.view.get_by_role("button", name="Simulate").click()
+    expect(user.view.locator(".stage")).to_have_text("Simulating", timeout=FIRST_USE_MS)
+    deadline = time.monotonic() + 60
+    while not (solvers := [each for each in server.children(recursive=True) if each.name() == "Bench"]):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return solvers[0]
+
+
+def ends_soon(processes, scratch):
+    """Whether the processes end, and the tasks' files go, long before the work would be done."""
+
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + 5
+    while (
+        left := any(map(alive, processes)) or any(scratch.glob("bearingtwin*"))
+    ) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not left
+
+
+def test_a_long_run_can_be_cancelled(user, server):
+    solver = long_run(user, server[1])
+    assert user.sees(user.view.get_by_role("button", name="Cancel"))
+    user.press("Cancel")
+    assert ends_soon([solver], server[2])
+    expect(user.view.locator(".failure, .result")).to_have_text(["", ""])
+    expect(user.view.get_by_role("button", name="Simulate")).to_be_visible()
+
+
+@pytest.mark.parametrize(("user", "ending"), [("laptop", "terminate"), ("phone", "kill")], indirect=["user"])
+def test_no_run_outlives_the_server(user, ending, tmp_path):
+    with served(env=os.environ | {"TMPDIR": str(tmp_path)}) as (address, process):
+        user.page.goto(address)
+        long_run(user, process)
+        started = process.children(recursive=True)
+        getattr(process, ending)()
+        assert ends_soon([process, *started], tmp_path)
+    expect(failure := user.view.locator(".failure")).to_contain_text("bearingtwin gui")
+    assert user.sees(failure)
 
 
 def test_it_listens_on_loopback_alone(server):
-    listening = [each for each in psutil.Process(server[1]).net_connections() if each.status == "LISTEN"]
+    listening = [each for each in server[1].net_connections() if each.status == "LISTEN"]
     assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
-
-
-def test_every_request_needs_the_token_and_uploads_are_limited(monkeypatch):
-    monkeypatch.setattr("bearingtwin.gui.app.MAX_UPLOAD_MB", 1)
-    client = create_app("secret").test_client()
-    assert client.get("/?token=secret").status_code == 200
-    for query in ("", "?token=", "?token=wröng"):
-        assert client.get(f"/{query}").status_code == client.post(f"/simulate{query}").status_code == 403
-    large = {"file": (io.BytesIO(bytes(2_000_000)), "large.csv")}
-    assert client.post("/diagnose?token=secret", data=large).status_code == 413

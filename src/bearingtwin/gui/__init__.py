@@ -1,1 +1,1 @@
-"""The test bench as a local web page. It calls the same functions as the command line."""
+"""A local web page that diagnoses, trends and simulates, with the functions of the command line."""
