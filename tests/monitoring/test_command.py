@@ -105,6 +105,9 @@ def test_a_date_that_could_be_two_is_refused_and_running_hours_give_the_order(tm
     options = Request(tmp_path)
     (tmp_path / "a.csv").write_text("file,rpm,date\na,900,01/02/2024\nb,900,01/03/2024\n")
     assert "could be 01 February or 02 January" in str(files_in_sheet(tmp_path / "a.csv", options)[1][0])
+    (tmp_path / "a.csv").write_text("asset,file,rpm,date\nfan,a,900,45323.25\n,b,900,45324\n")
+    (first,), (bad,) = files_in_sheet(tmp_path / "a.csv", options)
+    assert (str(first.visit.time), bad.problem) == ("2024-02-01 06:00:00", "asset is empty")
     (tmp_path / "b.csv").write_text("rig,file,rpm,time (h),channel\nfan,x/a,900,12.5,0\nfan,x/a,900,3,1\n")
     visits = [each.visit for each in files_in_sheet(tmp_path / "b.csv", options)[0]]
     assert [(each.asset, each.point, each.age) for each in visits] == [

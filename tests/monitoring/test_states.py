@@ -187,6 +187,11 @@ def test_a_channel_keeps_its_history_when_each_file_names_it_anew():
     assert states(renamed).endswith("swaa")
 
 
+def test_each_direction_may_have_files_of_its_own():
+    quiet = [taken(day + 0.5, 0.2, channel="y") for day in range(23)]
+    assert states(series(SOUND, (3, DEFECT)) + quiet) == "s" * 40 + "wwaaaa"
+
+
 CASES = [
     {},
     {},

@@ -8,7 +8,7 @@ from bearingtwin.monitoring.records import PARTS, PLACES
 from bearingtwin.monitoring.signs import LEVEL_OF, OF_BEARING
 from bearingtwin.monitoring.states import ALARM, STABLE
 from bearingtwin.monitoring.trends import Growth, Step, Trend
-from bearingtwin.twin.answers import DEFECT_NAMES
+from bearingtwin.twin.answers import DAMAGED, DEFECT_NAMES
 
 LEVEL_NAMES = {
     "rms": "overall r.m.s.",
@@ -117,7 +117,10 @@ def _figures(trend: Trend, latest: Step) -> list[str]:
     if measurement.zone in ("C", "D"):
         velocity = measurement["velocity_mm_s"]
         sentences.append(f"the velocity is {velocity:.1f} mm/s, in zone {measurement.zone} of ISO 20816-3")
-    return sentences if sign in OF_BEARING else [*sentences, "no bearing defect shows"]
+    if sign not in OF_BEARING:
+        damaged = measurement.faults or measurement.verdict == DAMAGED
+        sentences.append(f"besides, {measurement.reason}" if damaged else "no bearing defect shows")
+    return sentences
 
 
 def advice(trend: Trend) -> str:

@@ -1,8 +1,9 @@
 """Lists the files of each measuring point, from folders or a sheet. Quick to import, as job plans use it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,10 +86,12 @@ def files_in_sheet(
     listed, seen = [], dict[tuple[object, ...], str]()
     for row, own, text, time in zip(rows, cells, texts, read_alike(texts), strict=True):
         names = own.get(asset_title) or row.rig or asset, own.get(point_title) or _point(row, sheet)
-        machine, point = (spellings.setdefault(tidy_name(name).casefold(), tidy_name(name)) for name in names)
+        machine, point = (spellings.setdefault(_spelling(name), tidy_name(name)) for name in names)
         age, key = _age(own), (machine, point, row.path, row.channel)
         if problem := _time_problem(text) if text and time is None and age is None else "":
             bad.append(BadRow(row.origin, row.file, problem))
+        elif asset_title and not machine:
+            bad.append(BadRow(row.origin, row.file, f"{asset_title} is empty"))
         elif point_title and point_title not in own:
             bad.append(BadRow(row.origin, row.file, f"{point_title} is empty"))
         elif key in seen:
@@ -104,6 +107,10 @@ def files_in_sheet(
     return listed, bad
 
 
+def _spelling(name: str) -> str:
+    return unicodedata.normalize("NFKC", tidy_name(name)).casefold().rstrip(".")
+
+
 def _point(row: Row, sheet: Path) -> str:
     place = row.bearing_id or "/".join(re.split(r"[/\\]", row.file)[:-1]) or row.rig or Path(sheet).stem
     return f"{place}, {row.channel}" if row.channel else place
@@ -114,6 +121,9 @@ def _time_text(cells: Mapping[str, str]) -> str:
     texts = [text for title, text in cells.items() if _TIME_TITLE.fullmatch(title)]
     clocks = [text for text in texts if re.fullmatch(r"\d\d?:\d\d[\d:.,]*( ?[ap]m)?", text, re.IGNORECASE)]
     date = max((text for text in texts if text not in clocks), key=len, default="")
+    if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", date) and _age(cells) is None:  # a spreadsheet's count of days
+        seconds = round(86400 * float(date.replace(",", ".")))
+        date = str(datetime(1899, 12, 30) + timedelta(seconds=seconds))
     return f"{re.sub(r'[ T]00:00(:00)?$', '', date)} {clocks[0]}".strip() if clocks else date
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from bearingtwin.monitoring.baselines import Baseline, Departure
 from bearingtwin.monitoring.records import PARTS, PLACES, Measurement
+from bearingtwin.recordings import HEALTHY
 from bearingtwin.twin.answers import DAMAGED, ENVELOPE_LEVELS, SEVERITIES
 
 # Where several signs show, the first one names the trouble.
@@ -78,8 +79,9 @@ def _least_rise_db(measurement: Measurement) -> float:
     """A load or a neighbour raises the level too. So it counts for less where the diagnosis can tell."""
     if measurement.running is None or _seen(measurement):  # too short for a diagnosis, or borne out by it
         return DOUBLE_DB
-    of_neighbour = measurement.orders and {"unexplained", "electrical"} & set(measurement.others.split("+"))
-    return TRIPLE_DB + DOUBLE_DB * bool(of_neighbour)
+    if measurement.orders and {"unexplained", "electrical"} & set(measurement.others.split("+")):
+        return TRIPLE_DB + DOUBLE_DB  # another source's impacts are in it
+    return 2 * DOUBLE_DB if measurement.verdict == HEALTHY else TRIPLE_DB
 
 
 def _seen(measurement: Measurement) -> list[str]:

@@ -1,7 +1,7 @@
 """Tells, among the sensors of one machine, which is on the damaged bearing and which only pick it up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
 
@@ -21,9 +21,9 @@ class Sensor:
     """One channel of one point, over time."""
 
     name: str  # for people
-    measurements: list[Measurement]
-    moments: list[float]  # in days, or else as a count
-    statuses: list[Status]
+    measurements: list[Measurement] = field(default_factory=list)
+    moments: list[float] = field(default_factory=list)  # in days, or else as a count
+    statuses: list[Status] = field(default_factory=list)
 
 
 class _Heard(NamedTuple):

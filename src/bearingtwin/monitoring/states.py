@@ -19,6 +19,7 @@ STOPPED = "the level is so low that the machine is stopped, or the sensor has co
 REFIT = 1.1  # the baseline is fitted again when the history has grown by this factor
 CALM = 0.35  # of an alarm's share, below which a sign has gone
 PLAIN = 1.5  # a sign of this share need last only three measurements, however dense they are
+NEARLY = 0.7  # of an alarm's share, which each level of a run must reach, where levels alone are judged
 MOST_WINDOW = 15
 CHANCE = 1e-3  # that a run of spikes may have
 SILENT_DB, SILENT_RUNNING_DB = 12, 20  # below the usual level; the second where it sounds like a machine
@@ -80,17 +81,22 @@ class _History:
         """Whether it is the sound of a machine that stood still in all measurements so far."""
         if not self.sound or measurement.faults or measurement["kurtosis"] > 6:
             return False
-        if measurement.running and not any(each.running for each in self.sound[:50]):
+        if measurement.running and not any(each.running for each in self.sound[-50:]):
             least_db = STARTED_DB
         elif len(self.sound) <= 2 * FEWEST:
             least_db = STARTED_RUNNING_DB
         else:
             return False
-        return _level_db(measurement) > least_db + max(map(_level_db, self.sound[:50]))
+        return _level_db(measurement) > least_db + max(map(_level_db, self.sound[-50:]))
 
 
 def _level_db(measurement: Measurement) -> float:
     return float(decibels(measurement)[PLACES["rms"]]) - 30 * math.log10(measurement.rpm)
+
+
+def _alike(sign: str | None, other: str | None) -> bool:
+    """Whether two signs are of one trouble."""
+    return sign == other or (sign in OF_BEARING and other in OF_BEARING)
 
 
 class _Follower:
@@ -130,7 +136,8 @@ class _Follower:
         self._starts[self._sums <= 0] = place
         # Capped, so that a spike is soon forgotten.
         self._sums = (self._sums + np.maximum(signs.shares, signs.rises).clip(0, 1) - CALM).clip(0, window)
-        status = self._judged(window, signs.seen)._replace(rise=departure.rise if departure else None)
+        status = self._judged(window, signs.seen, measurement.running is None)
+        status = status._replace(rise=departure.rise if departure else None)
         self._status = status._replace(severity=self._severity(status, measurement))
         if status.state != ALARM:
             history.sound.append(measurement)
@@ -146,14 +153,17 @@ class _Follower:
         else:
             self._spikes, self._run = self._spikes + self._run, 0
 
-    def _judged(self, window: int, seen: list[str]) -> Status:
+    def _judged(self, window: int, seen: list[str], levels_alone: bool) -> Status:
         shares = np.array(self._shares)
+        # A family comes and goes, but chance names no part twice. So most of the window must show a sign.
         lasting = np.maximum(np.median(shares[-window:], axis=0), shares[-3:].min(0) / PLAIN)
-        # A family comes and goes, but chance names no part twice. A level must be high twice in a row, or as
-        # often as this sensor's spikes would hardly be by chance.
-        rate = min(max(self._spikes / (self._count + FEWEST), 1e-9), 0.25)
-        run = max(2, math.ceil(math.log(CHANCE) / math.log(rate)))
-        lasting[len(PARTS) :] = np.minimum(lasting, shares[-run:].min(0))[len(PARTS) :]
+        # A level must also be high twice in a row, or as often as this sensor's spikes would hardly be by
+        # chance. Where nothing else could show a quick failure, one level may make up for another.
+        rate = min(max((self._spikes - 1) / self._count, 1e-9), 0.25)
+        run = shares[-max(2, math.ceil(math.log(CHANCE) / math.log(rate))) :]
+        least = NEARLY if levels_alone else 1
+        in_a_row = np.minimum(np.minimum(lasting, run.min(0)) / least, run.clip(max=2 - least).mean(0))
+        lasting[len(PARTS) :] = in_a_row[len(PARTS) :]
         before = self._status
         if lasting.max() >= 1:
             return self._raised(ALARM, lasting, 1)
@@ -180,7 +190,7 @@ class _Follower:
         elif before.state == ALARM and before.sign in PARTS and not parts:
             sign = before.sign
         onset = int(self._starts[SIGNS.index(sign)])
-        if before.lasts and before.onset is not None and (before.state == ALARM or before.sign == sign):
+        if before.lasts and before.onset is not None and _alike(before.sign, sign):
             onset = min(onset, before.onset)
         unnamed = DAMAGED if state == ALARM and sign in OF_BEARING else None
         return Status(state, sign if sign in PARTS else unnamed, sign, onset=onset)
@@ -201,6 +211,6 @@ class _Follower:
         grades = [1 + sum(min(self._levels_db) >= limit for limit in SEVERE_DB)]
         if status.lasts and (status.fault or status.sign not in OF_BEARING):
             grades.append(SEVERITIES.index(measurement.severity or "none"))
-        if self._status.state == status.state == ALARM:
+        if self._status.state == status.state == ALARM and _alike(self._status.sign, status.sign):
             grades.append(SEVERITIES.index(self._status.severity))
         return SEVERITIES[max(grades)]

@@ -1,7 +1,7 @@
 """Judges the measurements of any number of points, and gives each point's state now and at every time."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePath
@@ -98,76 +98,89 @@ def _name(asset: str, point: str) -> str:
 
 
 class _Point:
+    """The files of one point in order of time, and each of its channels followed through them."""
+
     def __init__(self, asset: str, point: str, measurements: Sequence[Measurement]) -> None:
         self.asset, self.point = asset, point
         self.errors = [each for each in measurements if each.error]
-        by_file: dict[str, list[Measurement]] = defaultdict(list)
+        files: dict[str, list[Measurement]] = defaultdict(list)
         for each in measurements:
             if not each.error:
-                by_file[each.visit.file].append(each)
-        self.times_from, times = _times([own[0] for own in by_file.values()])
-        self.times = dict(zip(by_file, times, strict=True))
-        for file in [file for file in by_file if self.times_from != "order" and not self.times[file]]:
+                files[each.visit.file].append(each)
+        self.times_from, times = _times([own[0] for own in files.values()])
+        self.times = dict(zip(files, times, strict=True))
+        for file in [file for file in files if self.times_from != "order" and not self.times[file]]:
             problem = f"{file}: it has no time, unlike the other files of {point}; fill in its time"
-            self.errors.append(Measurement(by_file.pop(file)[0].visit, error=problem))
-        counted = all(own[0].visit.age is not None for own in by_file.values())
-        self.files = sorted(by_file, key=natural_key)
-        self.files.sort(key=lambda file: self.times[file] or (counted and by_file[file][0].visit.age) or 0)
-        self.sensors: dict[str, Sensor] = {}
-        names: list[str] = []
-        for place, file in enumerate(self.files):
-            own, time = by_file[file], self.times[file]
-            moment = (time - datetime.min).total_seconds() / 86400 if time else place
-            # Some loggers name each file's channels after the file, and a tacho's standstill has none.
-            if own[0].channel and (len(own) != len(names) or any(each.channel in names for each in own)):
-                names = [each.channel for each in own]
-            for name, each in zip(names, own if own[0].channel else own * len(names), strict=False):
-                sensor = self.sensors.setdefault(name, Sensor(name, [], [], []))
-                sensor.measurements.append(each)
-                sensor.moments.append(moment)
-        self.by_file = by_file
+            self.errors.append(Measurement(files.pop(file)[0].visit, error=problem))
+        aged = all(own[0].visit.age is not None for own in files.values())
+        ordered = sorted(files, key=natural_key)
+        ordered.sort(key=lambda file: self.times[file] or (aged and files[file][0].visit.age) or 0)
+        self.files = {file: files[file] for file in ordered}
+        self.sensors: dict[str, Sensor] = defaultdict(lambda: Sensor(point))
+        for place, (file, named) in enumerate(_by_channel(self.files)):
+            for name, each in named.items():
+                self.sensors[name].measurements.append(each)
+                self.sensors[name].moments.append(_moment(self.times[file], place))
         for name, sensor in self.sensors.items():
-            sensor.name = f"{point}, {name}" if len(self.sensors) > 1 else point
+            sensor.name += f", {name}" * (len(self.sensors) > 1)
             sensor.statuses = list(follow(sensor.measurements))
 
     def trend(self) -> Trend:
-        channels = {
-            name: [
-                Step(self.times[each.visit.file], each, status)
-                for each, status in zip(sensor.measurements, sensor.statuses, strict=True)
-            ]
-            for name, sensor in self.sensors.items()
-        }
-        worst: dict[str, tuple[str, Step]] = {}
-        for name, steps in channels.items():
-            for step in steps:
-                file = step.measurement.visit.file
-                if file not in worst or _weight(step) > _weight(worst[file][1]):
-                    worst[file] = name, step
-        history = [
-            worst[file][1] if file in worst else Step(self.times[file], own, Status(skipped=own.silence))
-            for file in self.files
-            for own in self.by_file[file][:1]
-        ]
-        judged = any(not step.status.skipped for step in history)
-        channel, status = "", Status(WATCHED, skipped="no measurement could be judged")
-        if judged:
-            channel = max(channels, key=lambda name: _weight(channels[name][-1]))
-            status = channels[channel][-1].status
-        onset = None if status.onset is None else channels[channel][status.onset]
-        growth = _growth(channels[channel], status) if judged else None
+        channels: dict[str, list[Step]] = defaultdict(list)
+        by_file: dict[str, dict[str, Step]] = defaultdict(dict)
+        for name, sensor in self.sensors.items():
+            for each, status in zip(sensor.measurements, sensor.statuses, strict=True):
+                channels[name].append(Step(self.times[each.visit.file], each, status))
+                by_file[each.visit.file][name] = channels[name][-1]
+        history, latest = [], dict[str, Step]()
+        for file, (first, *_) in self.files.items():
+            latest |= by_file[file]
+            unheard = Step(self.times[file], first, Status(skipped=first.silence))
+            step = max(by_file[file].values(), key=_weight, default=unheard)
+            # A worse channel may have files of its own.
+            if _rank((worst := max([step, *latest.values()], key=_weight)).status) > _rank(step.status):
+                step = step._replace(status=worst.status._replace(rise=None, skipped=step.status.skipped))
+            history.append(step)
+        channel, status, onset, growth = "", Status(WATCHED, skipped="nothing could be judged"), None, None
+        if any(not step.status.skipped for steps in channels.values() for step in steps):
+            channel = max(latest, key=lambda name: (_weight(latest[name]), _judged_count(channels[name])))
+            status = latest[channel].status
+            onset = None if status.onset is None else channels[channel][status.onset]
+            growth = _growth(channels[channel], status)
         return Trend(
             self.asset,
             self.point,
             self.times_from,
             history,
-            channels,
+            dict(channels),
             channel,
             status,
             onset,
             growth,
             self.errors,
         )
+
+
+def _by_channel(files: dict[str, list[Measurement]]) -> Iterator[tuple[str, dict[str, Measurement]]]:
+    """Each file's measurements, by the name under which their channel is followed."""
+    uses = Counter(each.channel for own in files.values() for each in own)
+    names: list[str] = []
+    for file, own in files.items():
+        if not own[0].channel and own[0].silence:  # the tacho showed a standstill, which holds for all
+            yield file, dict.fromkeys(names, own[0])
+            continue
+        # Some loggers name the channels after the file. They are then followed by their place in it.
+        if len(own) != len(names) or any(uses[each.channel] > 1 for each in own):
+            names = [each.channel for each in own]
+        yield file, dict(zip(names, own, strict=True))
+
+
+def _moment(time: datetime | None, place: int) -> float:
+    return (time - datetime.min).total_seconds() / 86400 if time else place
+
+
+def _judged_count(steps: Sequence[Step]) -> int:
+    return sum(not step.status.skipped for step in steps)
 
 
 def _weight(step: Step) -> tuple[object, ...]:
@@ -212,10 +225,7 @@ def _growth(steps: Sequence[Step], status: Status) -> Growth | None:
     )
     first, timed = max(status.onset - 1, 0), steps[-1].time is not None
     pairs = [
-        (
-            (step.time - datetime.min).total_seconds() / 86400 if step.time else place,
-            step.status.rise[PLACES[name]],
-        )
+        (_moment(step.time, place), step.status.rise[PLACES[name]])
         for place, step in enumerate(steps[first:])
         if step.status.rise is not None and not np.isnan(step.status.rise[PLACES[name]])
     ]
