@@ -128,7 +128,7 @@ cross_rig:
     trade_off: 1.0 # λ
     warm_up_steps: 40 # trained on the source's labels alone, so that soft labels mean something
     bandwidths: [0.25, 0.5, 1, 2, 4] # of the Gaussian kernels, times the batch's mean squared distance
-  tsne_tasks: [33, 36] # task numbers, or `all`; a number past the last task stands for the last
+  tsne_tasks: [33, 36] # their seed 0 is plotted: task numbers, or `all`; a number past the end stands for the last task
 
 # The field's standard tasks and baselines. docs/benchmark.md describes them.
 # Any setting of `cross_rig` that you put directly in this section, such as `seeds: 1`, holds for every suite.
@@ -292,6 +292,7 @@ validation:
 plots:
   class_colours: {healthy: "#0072B2", inner: "#D55E00", outer: "#009E73", ball: "#CC79A7"}
   dpi: 150
+  tsne_of_every_run: demo # true plots every task, method and seed; demo does so for that target; false never
 
 # The two small targets. Each is laid over the `cross_rig` and `sim_to_real` sections above.
 demo:

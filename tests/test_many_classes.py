@@ -40,7 +40,7 @@ def test_each_class_of_a_tsne_plot_has_its_own_colour_and_one_line_of_the_legend
     EMBEDDING.write(tmp_path / "points", pa.table(points), task="t", method="m", seed=0, layer="hidden")
     figures = []
     monkeypatch.setattr(tsne, "save", lambda figure, *_: figures.append(figure))
-    tsne.plot_tsne(tmp_path / "plot.png", tmp_path / "points", Plots(class_colours={}, dpi=50))
+    tsne.plot_tsne(tmp_path / "plot.png", tmp_path / "points", "t", Plots(class_colours={}, dpi=50))
     (legend,) = figures[0].legends
     assert len(boxes(figures[0], legend.texts)) == 15 + 2
     assert len({patch.get_facecolor() for patch in legend.get_patches()}) == 15

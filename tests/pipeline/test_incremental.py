@@ -13,7 +13,8 @@ METHODS = "product/src/bearingtwin/training/methods"
 
 def comment(project):
     project.edit("settings.yaml", "seeds: 1", "seeds: 1 # enough")
-    project.edit(f"{METHODS}/ddc.py", '"""Deep', '# A remark\n"""Plain deep')
+    project.edit(f"{METHODS}/ddc.py", "class DDC(", "# A remark\nclass DDC(")
+    project.edit(f"{METHODS}/discrepancy.py", '"""What', '"""All that')  # no report quotes this docstring
 
 
 def colour(project):

@@ -1,7 +1,11 @@
 """The manual's example of a network and a method, run from an installed wheel in an empty folder."""
 
+import copy
+import html
 import json
 import re
+import shlex
+import shutil
 from collections import Counter
 
 import pandas as pd
@@ -19,7 +23,7 @@ def test_the_manual_shows_the_tested_file():
     assert EXAMPLE.read_text() in (ROOT / "docs" / "own-methods.md").read_text()
 
 
-def test_own_code_trains_and_an_edit_reruns_exactly_its_runs(tmp_path, monkeypatch):
+def test_own_code_trains_its_report_reproduces_it_and_an_edit_reruns_its_runs(tmp_path, monkeypatch):
     user = Installed.with_own_code(tmp_path)
     user.run("run", "cross_rig")
     results = user.folder / RESULTS
@@ -28,6 +32,20 @@ def test_own_code_trains_and_an_edit_reruns_exactly_its_runs(tmp_path, monkeypat
     curves = pd.read_parquet(results / "curves.parquet").query("quantity == 'domain'")
     assert curves["value"].nunique() > 10
     assert list(results.glob("tsne/*/DANN_seed_0.png"))
+
+    page = (user.folder / "results/cross_rig.html").read_text()
+    command, settings = (
+        html.unescape(re.search(rf'(?s)id="{name}">(.*?)</pre>', page)[1]) for name in ("command", "config")
+    )
+    colleague = copy.copy(user)
+    (folder := tmp_path / "colleague").mkdir()
+    colleague.folder = folder
+    for path in (*user.folder.glob("*.wav"), user.folder / "sheet.csv", user.folder / "mine.py"):
+        shutil.copy(path, folder)
+    (folder / "rerun.yaml").write_text(settings)
+    colleague.run(*shlex.split(command)[1:])
+    agreed = "cross_rig/full: agree. Runs: 2 with the same predictions.\n"
+    assert colleague.run("compare", str(user.folder), "rerun") == agreed
 
     path = next(results.glob("models/DANN/*/*/*.safetensors"))
     wavfile.write(user.folder / "new.wav", 12_000, toy.vibration("outer", 1500, seed=9))

@@ -34,7 +34,7 @@ def test_each_panel_marks_the_lines_of_its_own_speed():
             assert len(expected) >= 3
             assert [mark.get_xdata()[0] for mark in marks] == pytest.approx(expected, rel=1e-3)
             assert spectrum.get_xydata()[spectrum.get_ydata().argmax()] == pytest.approx([100, 0.5])
-    assert panels[2, 1].get_title() == "outer, rig, 1200 r/min"
+    assert panels[2, 1].get_title() == "outer, rig\n1200 r/min"
 
 
 @pytest.mark.parametrize(("location", "number", "order"), [("inner", 105, 5.4), ("outer", 130, 3.6)])

@@ -90,7 +90,7 @@ def test_a_gain_that_every_seed_owes_to_one_stretch_is_not_significant(tmp_path)
 
 def test_a_rig_without_labels_gets_no_learning_curve(tmp_path):
     known = {"task": "x_25", "seed": 0, "file": "a", "start": 0, "stop": 6, "predicted": "inner"}
-    facts = {"data_set": "x", "mixing": "", **dict.fromkeys(COUNTS, 25)}
+    facts = {"data_set": "x", "other_data_set": "y", "mixing": "", **dict.fromkeys(COUNTS, 25)}
     for table in (RUNS, PREDICTIONS):
         columns = {name: pa.array([known.get(name)], kind) for name, kind in table.columns.items()}
         further = {name: [value] for name, value in facts.items() if table is RUNS}

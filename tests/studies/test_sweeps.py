@@ -141,7 +141,6 @@ def test_a_suite_runs_from_files_to_a_papers_tables():
         "training": {"steps": 12, "batch_size": 8, "network": "cnn", "network_settings": {"filters": 2}},
         "windows": {"samples": 256},
         "snr_db": 10,
-        "tsne_tasks": [1],
     }
     suites = {"cwru_loads": None, "cross_rig": None, "paderborn": None, "open": suite}
     counts = {"source_windows_per_class": 8, "target_windows_per_class": 8}
@@ -164,7 +163,6 @@ def test_a_suite_runs_from_files_to_a_papers_tables():
         results.provenance,
     ):
         step(study).run()
-    results.embed(study, *study.drawn()[-1], "0").run()
 
     runs = pd.read_parquet(study.results / "runs.parquet")
     assert runs.groupby(["method", "adaptation_trade_off"], dropna=False).size().tolist() == [3, 3, 3]

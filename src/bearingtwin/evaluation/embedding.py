@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from sklearn.manifold import TSNE
-from threadpoolctl import threadpool_limits
 from torch import Tensor
 
+from bearingtwin.evaluation.tsne import tsne
 from bearingtwin.tables.results import EMBEDDING
 from bearingtwin.tables.windows import TRACE
 from bearingtwin.training.device import use_device
@@ -18,7 +17,7 @@ from bearingtwin.training.domains import Domain
 from bearingtwin.training.mixing import draw
 from bearingtwin.training.model import Card, Model
 
-POINTS_A_DOMAIN = 300
+POINTS_A_DOMAIN, MOST_POINTS = 150, 750
 
 
 def write_embedding(path: Path, model: Path, tables: Mapping[str, Path], network: str | None = None) -> None:
@@ -26,17 +25,15 @@ def write_embedding(path: Path, model: Path, tables: Mapping[str, Path], network
     use_device("cpu")
     trained = Model.load(model, network)
     card, features, traces = trained.card, [], []
+    most = max(1, min(POINTS_A_DOMAIN, MOST_POINTS // len(tables)))
     for domain, trace, inputs in _domains(card, tables):
         classifier = trained.classifier
         if domain.startswith("source") and card.normalises_by_domain:
             (classifier := copy.deepcopy(classifier)).normalise_for(inputs)
-        rows = np.linspace(0, len(trace) - 1, min(len(trace), POINTS_A_DOMAIN)).round().astype(int)
+        rows = np.linspace(0, len(trace) - 1, min(len(trace), most)).round().astype(int)
         features.append(getattr(classifier.layers(inputs[rows]), card.plotted_layer).numpy())
         traces.append(trace.take(rows).append_column("domain", pa.repeat(domain, len(rows))))
-    stacked = np.concatenate(features)
-    tsne = TSNE(perplexity=min(30, (len(stacked) - 1) / 3), max_iter=500, random_state=card.seed, n_jobs=1)
-    with threadpool_limits(1):
-        x, y = tsne.fit_transform(stacked).T
+    x, y = tsne(np.concatenate(features)).T
     table = pa.concat_tables(traces).append_column("x", pa.array(x)).append_column("y", pa.array(y))
     EMBEDDING.write(path, table, task=card.task, method=card.method, seed=card.seed, layer=card.plotted_layer)
 

@@ -7,21 +7,21 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bearingtwin.data.labels import UNLABELLED
-from bearingtwin.plots.figure import new_figure
+from bearingtwin.plots.figure import PAGE_INCHES, Simulated, new_figure, panel_title
 from bearingtwin.reporting.formats import percent
 
 FEW_CLASSES = 5
 
 
-def confusion_figure(panels: Mapping[str, pd.DataFrame], title: str, simulated: bool) -> Figure:
+def confusion_figure(panels: Mapping[str, pd.DataFrame], title: str, simulated: Simulated) -> Figure:
     """A panel for each table of predictions, which grows with the number of classes."""
     classes = max(pd.concat([each["label"], each["predicted"]]).nunique() for each in panels.values())
     side = 3 if classes <= FEW_CLASSES else 1.8 + 0.27 * classes
-    columns = min(len(panels), max(2, round(12 / side)))
+    columns = min(len(panels), max(2, round(PAGE_INCHES / side)))
     rows = -(-len(panels) // columns)
     figure = new_figure(title, simulated, max(side * columns, 6), (side - 0.3) * rows + 0.3)
     for number, (name, predictions) in enumerate(panels.items(), start=1):
-        draw_confusion(figure.add_subplot(rows, columns, number, title=name), predictions)
+        draw_confusion(figure.add_subplot(rows, columns, number, title=panel_title(name, side)), predictions)
     return figure
 
 

@@ -1,12 +1,14 @@
 """The look that figures share, and how they are saved."""
 
+import textwrap
 import warnings
 from collections.abc import Iterable
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
@@ -19,6 +21,8 @@ from bearingtwin.plots.settings import Plots
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
 DPI = 130
+PAGE_INCHES = 9  # a wider figure is hard to read once it is printed
+Simulated = bool | Literal["partly"]
 
 # Names of rigs and classes are plain text, even with a dollar sign in them.
 matplotlib.rcParams.update(
@@ -33,10 +37,17 @@ matplotlib.rcParams["font.family"] = [
 ]
 
 
-def new_figure(title: str, simulated: bool, width: float, height: float) -> Figure:
+def new_figure(title: str, simulated: Simulated, width: float, height: float) -> Figure:
+    """Return an empty figure of that size in inches, whose title says whether its data is simulated."""
     figure = Figure(figsize=(width, height), layout="constrained")
-    figure.suptitle(f"{title} (simulated data)" if simulated else title, wrap=True)
+    remark = {False: "", True: " (simulated data)", "partly": " (partly simulated data)"}[simulated]
+    figure.suptitle(title + remark, wrap=True)
     return figure
+
+
+def panel_title(name: str, inches: float = 3) -> str:
+    """Return a name on as many lines as a panel of that width needs."""
+    return textwrap.fill(name, int(10 * inches), break_long_words=False)
 
 
 def class_colours(labels: Iterable[str], style: Plots) -> dict[str, str]:
@@ -46,6 +57,8 @@ def class_colours(labels: Iterable[str], style: Plots) -> dict[str, str]:
 
 def save(figure: Figure, path: Path, style: Plots) -> None:
     """Write `path`, a PNG file, and a PDF beside it."""
+    for axes in figure.axes:
+        _keep_to_percent(axes)
     save_picture(figure, path, dpi=style.dpi)
     figure.set_layout_engine("none")
     save_picture(figure, path.with_suffix(".pdf"), dpi="figure", metadata={"CreationDate": None})
@@ -64,6 +77,15 @@ def save_for_user(figure: Figure, path: Path, force: bool = False) -> None:
     """Write a picture where the user asks for it. A file of the user's is replaced only with `force`."""
     with output_file(path, force) as partial:
         _render(figure, partial, dpi=DPI)
+
+
+def _keep_to_percent(axes: Axes) -> None:
+    """An axis of accuracy ends at 0 and 100 at the most, and a mark on that edge is drawn whole."""
+    for axis in (each for each in (axes.xaxis, axes.yaxis) if each.get_label_text().endswith("accuracy (%)")):
+        low, high = axis.get_view_interval()
+        (axes.set_xlim if axis is axes.xaxis else axes.set_ylim)(max(low, 0), min(high, 100))
+        for artist in (*axes.lines, *axes.collections):
+            artist.set(clip_on=False, in_layout=False, zorder=artist.get_zorder() + 2)
 
 
 def _render(figure: Figure, path: Path, **options: Any) -> None:

@@ -11,9 +11,10 @@ from matplotlib.ticker import LogLocator
 
 from bearingtwin.bearings import Bearing
 from bearingtwin.plots.fault_lines import highest_hz, lines_hz, mark_lines
-from bearingtwin.plots.figure import PALETTE, new_figure, save
+from bearingtwin.plots.figure import PAGE_INCHES, PALETTE, new_figure, save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.recordings import STATES, Recording
+from bearingtwin.reporting.names import rig_title
 from bearingtwin.signals.spectra import Floats, envelope_spectrum
 from bearingtwin.tables.signals import SIGNAL, read_samples
 
@@ -64,8 +65,9 @@ def plot_validation(path: Path, sides: Mapping[str, Mapping[Recording, Path]], s
 
 def validation_figure(sides: Mapping[str, Sequence[Trace]]) -> Figure:
     """One row a state: the signal of each side, then their envelope spectra."""
-    figure = new_figure("Signal and envelope spectrum of each state", False, 3 + 5.5 * len(sides), 9)
+    figure = new_figure("Signal and envelope spectrum of each state", False, 6.5 + 1.5 * len(sides), 8)
     grid = figure.subplots(len(next(iter(sides.values()))), 2 * len(sides), squeeze=False)
+    gap = "\n" if len(sides) > 1 else ", "
     for row, traces in zip(grid, zip(*sides.values(), strict=True), strict=True):
         # Equal lengths give equal bins, so that the heights of lines and of noise compare.
         seconds = min(len(trace.signal) / trace.sample_rate_hz for trace in traces)
@@ -73,7 +75,7 @@ def validation_figure(sides: Mapping[str, Sequence[Trace]]) -> Figure:
             _draw_signal(row[column], trace)
             _draw_envelope_spectrum(row[len(sides) + column], trace, seconds)
             for axes in row[column :: len(sides)]:
-                axes.set_title(f"{trace.label}, {name}, {trace.rpm:.0f} r/min", fontsize=10)
+                axes.set_title(f"{trace.label}, {name}{gap}{trace.rpm:.0f} r/min", fontsize=9)
     title = "Theoretical fault frequencies and their harmonics"
     handles, names = grid[0, -1].get_legend_handles_labels()
     figure.legend(handles, names, loc="outside lower center", ncols=len(names), title=title, frameon=False)
@@ -81,22 +83,22 @@ def validation_figure(sides: Mapping[str, Sequence[Trace]]) -> Figure:
 
 
 def comparison_figure(rigs: Mapping[str, Sequence[Description]]) -> Figure:
-    """One row a rig: a mark for each recording's figures, then a typical envelope spectrum of each state."""
+    """Two rows a rig: a mark for each recording's figures, and a typical envelope spectrum of each state."""
     title = "Rigs beside their simulated twins; in each spectrum, the rig points up and the twin down"
-    figure = new_figure(title, False, 18, 0.8 + 2.6 * len(rigs))
-    widths = [2] * len(FIGURES_OF_MERIT) + [3] * len(STATES)
-    grid = figure.subplots(len(rigs), len(widths), squeeze=False, width_ratios=widths)
-    for row, (rig, described) in zip(grid, rigs.items(), strict=True):
-        for axes, name in zip(row, FIGURES_OF_MERIT, strict=False):
-            _draw_figures(axes, described, name)
-            axes.set_title(rig, fontsize=10)
-        for axes, state in zip(row[len(FIGURES_OF_MERIT) :], STATES, strict=True):
+    figure = new_figure(title, False, PAGE_INCHES, 0.7 + 3.9 * len(rigs))
+    grid = figure.add_gridspec(2 * len(rigs), 1)
+    for number, (rig, described) in enumerate(rigs.items()):
+        upper = grid[2 * number].subgridspec(1, len(FIGURES_OF_MERIT))
+        for place, name in enumerate(FIGURES_OF_MERIT):
+            _draw_figures(figure.add_subplot(upper[place], title=rig_title(rig)), described, name)
+        lower = grid[2 * number + 1].subgridspec(1, len(STATES))
+        for place, state in enumerate(STATES):
             if own := [each for each in described if each.label == state]:
-                _draw_typical_spectra(axes, own)
-                axes.set_title(f"{rig}, {state}", fontsize=10)
-            else:
-                axes.set_visible(False)
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
+                _draw_typical_spectra(
+                    figure.add_subplot(lower[place], title=f"{rig_title(rig)}, {state}"), own
+                )
+    keys = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*keys, loc="outside lower center", ncols=2, frameon=False)
     return figure
 
 
@@ -128,7 +130,7 @@ def _draw_typical_spectra(axes: Axes, described: Sequence[Description]) -> None:
         heights = sign * typical.envelope_db[shown].clip(0)
         axes.plot(typical.orders[shown], heights, color=colour, linewidth=0.7, zorder=3)
     mark_lines(axes, {label: lines[label]} if label in lines else {}, top)
-    axes.set(xlabel="Order", ylabel="Envelope over its floor (dB)", xlim=(0, top), ylim=(-55, 55))
+    axes.set(xlabel="Order", ylabel="Over the noise floor (dB)", xlim=(0, top), ylim=(-55, 55))
     axes.yaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
 
 
@@ -147,5 +149,5 @@ def _draw_envelope_spectrum(axes: Axes, trace: Trace, seconds: float) -> None:
     axes.plot(hertz[: len(amplitudes)], amplitudes, color="0.15", linewidth=0.7, zorder=3)
     lines = lines_hz(trace.bearing, trace.rpm)
     mark_lines(axes, {trace.label: lines[trace.label]} if trace.label in lines else lines, top_hz)
-    axes.set(xlabel="Frequency (Hz)", ylabel="Envelope amplitude (g)", xlim=(0, top_hz))
+    axes.set(xlabel="Frequency (Hz)", ylabel="Envelope (g)", xlim=(0, top_hz))
     axes.set_ylim(0, 1.3 * amplitudes.max() or 1)

@@ -1,1 +1,1 @@
-"""Tables as CSV, Markdown and LaTeX."""
+"""Tables as CSV, Markdown and LaTeX, the provenance, and the report."""

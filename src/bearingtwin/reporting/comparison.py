@@ -16,6 +16,7 @@ from bearingtwin.reporting.provenance import NAME, read_provenance
 from bearingtwin.tables.results import PREDICTIONS, RUN
 
 ABSENT = "(none)"
+SKIPPED = ("made.date", "rerun.")  # the first always differs, and the second repeats the settings
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,9 @@ def _compare(name: str, first: Path | None, second: Path | None) -> Comparison:
     if first and second:
         before, after = (dict(_leaves(read_provenance(folder / NAME))) for folder in (first, second))
         pairs = {key: (before.get(key, ABSENT), after.get(key, ABSENT)) for key in before | after}
-        changes = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+        changes = {
+            key: pair for key, pair in pairs.items() if pair[0] != pair[1] and not key.startswith(SKIPPED)
+        }
     return Comparison(
         name, len(left) - len(shared), len(right) - len(shared), same, len(shared) - same, changes
     )

@@ -11,6 +11,7 @@ import pandas as pd
 
 from bearingtwin.files import whole_file
 
+NO_VALUE = "–"
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{
@@ -20,6 +21,8 @@ _LATEX = {
         "±": r"$\pm$",
         "×": r"$\times$",
         "–": "--",
+        "“": "``",
+        "”": "''",
     },
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"},
 }
@@ -57,8 +60,18 @@ def mean_sd(mean: float, sd: float = math.nan) -> str:
     return percent(mean) + (f" ± {percent(sd)}" if pd.notna(sd) else "")
 
 
+def interval(low: float, high: float) -> str:
+    """Return the ends of an interval of shares, or of their differences, in per cent. None passes 100."""
+    return NO_VALUE if pd.isna(low) else f"{percent(max(low, -1))} to {percent(min(high, 1))}"
+
+
+def p_value(p: float) -> str:
+    """Return three decimals, or the bound of a value that would round to zero."""
+    return NO_VALUE if pd.isna(p) else "< 0.001" if p < 0.001 else rounded(p, 3)
+
+
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def wide(cells: "pd.Series[str]", rows: "pd.Series[Any]", columns: "pd.Series[Any]") -> pd.DataFrame:
@@ -82,7 +95,9 @@ def write_csv(path: Path, table: pd.DataFrame) -> None:
 
 
 def markdown(table: pd.DataFrame) -> str:
-    return _with_text(table, markdown_text, "**{}**").to_markdown(index=False, disable_numparse=True)
+    """Return a table in which a missing value is a dash."""
+    filled = table.astype(object).where(table.notna(), NO_VALUE)
+    return _with_text(filled, markdown_text, "**{}**").to_markdown(index=False, disable_numparse=True)
 
 
 def markdown_text(text: str) -> str:

@@ -1,23 +1,36 @@
 """What every summary says besides its scores: predictions for unlabelled files, the split, the data check."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from os.path import commonpath
 from pathlib import Path
 
 import pandas as pd
 import pyarrow.compute as pc
 
 from bearingtwin.datasets.catalogue import DATA_SETS
-from bearingtwin.reporting.formats import counted, markdown, markdown_text, percent, write_csv
+from bearingtwin.reporting.formats import counted, markdown, markdown_text, percent, write_csv, write_text
+from bearingtwin.reporting.names import listed
 from bearingtwin.reporting.sweeps import with_entrants
 from bearingtwin.tables.recordings import DATA_CHECK, RECORDINGS
 from bearingtwin.tables.results import PREDICTIONS
 
-ROWS_SHOWN = 30
+HEADING = "### Notes"  # the report has its own places for what follows it
+ROWS_SHOWN = 30  # in the summary, which is printed at the end of a run
 NOT_NAMED = "(not named)"
 
 
 def write_notes(folder: Path, tables: Path, runs: pd.DataFrame, axes: Sequence[str] = ()) -> list[str]:
     """Write their tables, and return the paragraphs for the summary."""
+    if (findings := _checked(folder)[1]) is not None:
+        write_csv(tables / "data_check.csv", findings)
+    if findings is not None and len(findings):
+        shown = findings.assign(file=_without_folder(findings["file"])).drop(columns="stops")
+        write_text(tables / "data_check.md", "## What the data check found", markdown(shown))
+    return [HEADING, *_verdicts(folder, tables, axes), *about_the_data(folder, runs)]
+
+
+def about_the_data(folder: Path, runs: pd.DataFrame) -> list[str]:
+    """Return paragraphs on the split, the data check, and whom the recordings are owed to."""
     splits = runs.groupby("split", sort=False)["task"].nunique()
     parts = [
         split + (f" ({counted(count, 'task')})" if len(splits) > 1 else "")
@@ -26,9 +39,8 @@ def write_notes(folder: Path, tables: Path, runs: pd.DataFrame, axes: Sequence[s
     ]
     caution = " In time means that the first part of a recording trains, and the rest tests the same bearing."
     split = f"The test data is split off {markdown_text('; '.join(parts))}."
-    sources = [markdown_text(f"Data: {each}") for each in credits(folder)]
     split += caution * ("in time" in split)
-    return [*_verdicts(folder, tables, axes), split, *_data_check(folder, tables), *sources]
+    return [split, *_data_check(folder), *(markdown_text(f"Data: {each}") for each in credits(folder))]
 
 
 def credits(folder: Path) -> list[str]:
@@ -36,10 +48,31 @@ def credits(folder: Path) -> list[str]:
     if not (path := folder / "recordings.parquet").exists():
         return []
     rows = RECORDINGS.read(path).to_pylist()
-    rigs = {row["rig"] for row in rows}
-    found = [(data.credit, data.terms) for rig, data in DATA_SETS.items() if rig in rigs]
-    found += [(row["citation"], row["terms"]) for row in rows if row.get("citation") and row.get("terms")]
+    own = [(row["citation"], row["terms"]) for row in rows if row.get("citation") and row.get("terms")]
+    return public_credits({row["rig"] for row in rows}, own)
+
+
+def public_credits(rigs: Iterable[str], further: Iterable[tuple[str, str]] = ()) -> list[str]:
+    """Return the citation and the terms of those `rigs` that are in the catalogue, and the `further` ones."""
+    used = set(rigs)
+    found = [*((data.credit, data.terms) for rig, data in DATA_SETS.items() if rig in used), *further]
     return [f"{citation.rstrip('.')}. Terms: {terms}." for citation, terms in dict.fromkeys(found)]
+
+
+def verdict_counts(tables: Path) -> str:
+    """Say how often the methods gave each class to an unlabelled recording. Empty if there is none."""
+    if not (path := tables / "predictions.csv").is_file():
+        return ""
+    verdicts = pd.read_csv(path, dtype=str, keep_default_na=False)
+    named = verdicts[verdicts["predicted"] != NOT_NAMED]
+    if named.empty:
+        return f"No method names a class for the {counted(verdicts['recording'].nunique(), 'recording')}."
+    classes = named.groupby("recording")["predicted"].agg(
+        lambda own: own.iloc[0] if own.nunique() == 1 else ""
+    )
+    parts = [f"{count} {label}" for label, count in classes[classes != ""].value_counts().items()]
+    parts += [f"{disputed} with differing predictions"] if (disputed := (classes == "").sum()) else []
+    return f"Predicted by {listed(named['method'], 3)}: {', '.join(parts)}."
 
 
 def _verdicts(folder: Path, tables: Path, axes: Sequence[str]) -> list[str]:
@@ -56,30 +89,49 @@ def _verdicts(folder: Path, tables: Path, axes: Sequence[str]) -> list[str]:
     verdicts = verdicts.sort_values(keys)
     verdicts["share"] = verdicts["share"].where(verdicts["predicted"] != NOT_NAMED)
     write_csv(tables / "predictions.csv", verdicts)
-    shown = verdicts.drop(columns="recording").assign(
-        share=verdicts["share"].map(lambda share: percent(share, 0))
-    )
-    why_silent = (
+
+    agreement = verdicts["share"].map(lambda share: f" ({percent(share, 0)} %)" if pd.notna(share) else "")
+    cells = verdicts.assign(file=_without_folder(verdicts["file"]), cell=verdicts["predicted"] + agreement)
+    shown = cells.pivot(index=["task", "file", "recording"], columns="method", values="cell")
+    shown = shown[list(windows["method"].unique())].droplevel("recording").reset_index(allow_duplicates=True)
+    meaning = "Each gets the class that most of its windows got over all seeds, with their share in brackets."
+    why_silent = [
         f"No class is named by {markdown_text(silent)}. Such methods take the target to hold every class, "
         "and would find faults in a sound machine. If your target does hold them all, in about equal shares, "
-        "set cross_rig.target_has_every_class. Otherwise use the twin study or bearingtwin diagnose."
-    )
+        "set `cross_rig.target_has_every_class`. Otherwise use the twin study or `bearingtwin diagnose`."
+    ] * bool(silent)
+    title = "## Predictions for the unlabelled recordings"
+    write_text(tables / "predictions.md", title, meaning, markdown(shown), *why_silent)
+    rest = [f"These are the first {ROWS_SHOWN} of {len(shown)} rows. tables/predictions.csv has them all."]
     return [
-        "Unlabelled recordings have no accuracy. tables/predictions.csv gives the class that most of their "
-        "windows got, and its share" + (" (here in per cent):" if len(shown) <= ROWS_SHOWN else "."),
-        *([markdown(shown)] if len(shown) <= ROWS_SHOWN else []),
-        *([why_silent] if silent else []),
+        f"Unlabelled recordings have no accuracy. {meaning}",
+        markdown(shown[:ROWS_SHOWN]),
+        *rest * (len(shown) > ROWS_SHOWN),
+        *why_silent,
     ]
 
 
-def _data_check(folder: Path, tables: Path) -> list[str]:
-    path = folder / "data_check.parquet"
-    if not path.exists() or not (checked := DATA_CHECK.details(path)["recordings"]):
-        return []
-    findings = DATA_CHECK.read(path).to_pandas()
-    write_csv(tables / "data_check.csv", findings)
-    counts = ", ".join(
-        f"{problem} ({count})" for problem, count in findings["problem"].value_counts().items()
+def _without_folder(files: "pd.Series[str]") -> "pd.Series[str]":
+    """A sheet may give whole paths. The folder that they share is of no use on another machine."""
+    whole = [Path(file).parent for file in files.unique() if Path(file).is_absolute()]
+    shared = Path(commonpath(whole)) if whole else None
+    return files.map(
+        lambda file: str(Path(file).relative_to(shared)) if shared and Path(file).is_absolute() else file
     )
-    found = f"reports {counts}: see tables/data_check.csv" if counts else "found nothing wrong"
-    return [f"The data check of {counted(checked, 'recording')} {found}."]
+
+
+def _checked(folder: Path) -> tuple[int | None, pd.DataFrame | None]:
+    """How many recordings the data check saw (None outside the pipeline), and its findings if any."""
+    if not (path := folder / "data_check.parquet").exists():
+        return None, None
+    count = DATA_CHECK.details(path)["recordings"]
+    return count, DATA_CHECK.read(path).to_pandas() if count else None
+
+
+def _data_check(folder: Path) -> list[str]:
+    count, findings = _checked(folder)
+    if findings is None:
+        return [] if count is None else ["No data check ran, since every recording is simulated."]
+    counts = ", ".join(f"{problem} ({n})" for problem, n in findings["problem"].value_counts().items())
+    found = f"has remarks on {counts}, which its table lists" if counts else "found nothing wrong"
+    return [f"The data check of {counted(count or 0, 'real recording')} {found}."]

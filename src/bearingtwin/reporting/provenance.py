@@ -8,6 +8,8 @@ from typing import Any
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import whole_file
+from bearingtwin.reporting.facts import Rerun
+from bearingtwin.reporting.origin import origin
 from bearingtwin.tables.results import CURVES
 from bearingtwin.tables.signals import SIGNAL
 
@@ -21,8 +23,13 @@ def write_provenance(
     code: Mapping[str, str],
     signals: Mapping[str, Path],
     models: Sequence[Path],
+    rerun: Rerun,
 ) -> None:
-    """Versions are those that each job recorded as it ran, so there may be more than one of each."""
+    """Write the record of one study.
+
+    Versions are those that each job recorded as it ran, so there may be more than one of each. The date and
+    the commit are those of this call. No job depends on them, so a new commit alone reruns nothing.
+    """
     software, inputs = defaultdict(set), {}
     for recording, signal in signals.items():
         details = SIGNAL.details(signal)
@@ -35,6 +42,8 @@ def write_provenance(
             software[name].add(version)
     record = {
         "version": VERSION,
+        "made": origin(),
+        "rerun": rerun._asdict(),
         "settings": settings,
         "inputs": inputs,
         "code": code,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
@@ -13,8 +14,10 @@ def read_runs(folder: Path) -> pd.DataFrame:
     return runs
 
 
-def is_simulated(runs: pd.DataFrame) -> bool:
-    return bool((runs["test_data"] == "simulated").any())
+def is_simulated(runs: pd.DataFrame) -> bool | Literal["partly"]:
+    """Return whether the runs were tested on simulated data."""
+    simulated = runs["test_data"] == "simulated"
+    return "partly" if simulated.nunique() > 1 else bool(simulated.any())
 
 
 def test_data(runs: pd.DataFrame) -> str:

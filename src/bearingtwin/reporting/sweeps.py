@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from bearingtwin.reporting.formats import NO_VALUE
+from bearingtwin.reporting.names import spaced
 from bearingtwin.tables.results import RUNS
-
-NO_VALUE = "–"
 
 
 def axes_of(folder: Path, runs: pd.DataFrame) -> list[str]:
@@ -38,9 +38,10 @@ def with_entrants(table: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
     def name(method: str, *values: Any) -> str:
         given = [(axis, shown(value)) for axis, value in zip(axes, values, strict=True) if pd.notna(value)]
         parts = [
-            text if axis in ("variant", "network", "input") else f"{axis} {text}" for axis, text in given
+            text if axis in ("variant", "network", "input") else f"{spaced(axis)} {text}"
+            for axis, text in given
         ]
-        return f"{method} ({', '.join(parts)})" if parts else method
+        return f"{method} ({', '.join(dict.fromkeys(parts))})" if parts else method
 
     keys = ["method", *axes]
     names = table[keys].drop_duplicates()

@@ -1,7 +1,7 @@
 """The config: complete defaults, with the user's files laid over them, checked before any job starts."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
@@ -42,6 +42,7 @@ class Schema(Studies):
     """The whole of config.yaml."""
 
     version: Literal[1]
+    complete: bool = False  # of one file: its sections replace the earlier ones, and do not merge with them
     omc: str | None = None
     device: Device
     simulated_rigs: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], Sweep]
@@ -62,6 +63,8 @@ class Config:
     settings: Schema
     scales: Mapping[str, Studies]  # `full`, and each preset laid over it
     misfits: Mapping[str, str]  # why a preset does not go with the user's settings; a fault only if it is run
+    given: Mapping[str, Mapping[str, Any]]  # for each scale, the merged settings as they were written
+    folders: Sequence[Path]  # of the user's files, and the current one
 
 
 def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Config:
@@ -69,7 +72,7 @@ def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None 
     defaults = _read(DEFAULTS)
     layers = {path: _anchored(_read(path), path.parent) for path in files if path.resolve() != DEFAULTS}
     given = [*layers.values(), overrides or {}]
-    merged = reduce(overlay, given, defaults)
+    merged = reduce(_laid_over, given, defaults)
     for path, layer in reversed(layers.items()):  # the sheet's path starts at the file that names it
         if isinstance(sheet := layer.get("recordings"), str) and sheet == merged.get("recordings"):
             merged["recordings"] = path.parent / sheet.replace("\\", "/")
@@ -77,28 +80,53 @@ def load_config(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None 
     settings = Schema.checked(merged, origin)
     full = {study: merged[study] for study in Studies.model_fields}
     scales: dict[str, Studies] = {"full": settings}
-    misfits = {}
+    misfits, written = {}, {"full": merged}
     for name in PRESETS:
         # Each layer's preset lies over the studies in turn, so that a null in it removes from them too.
-        preset = reduce(overlay, (layer[name] for layer in (defaults, *given) if name in layer), full)
+        preset = full
+        for layer in (layer for layer in (defaults, *given) if name in layer):
+            preset = overlay(full if layer.get("complete") else preset, layer[name])
+        written[name] = merged | preset
         try:
             scales[name] = Studies.checked(preset, f"{origin}: {name}")
         except BearingtwinError as error:
             if any(name in layer for layer in given):
                 raise
             misfits[name] = str(error)
-    return Config(settings, scales, misfits)
+    return Config(
+        settings, scales, misfits, written, [*(each.parent.resolve() for each in layers), Path.cwd()]
+    )
+
+
+def with_class_files(given: Any, renamed: Callable[[str], str]) -> Any:
+    """Return settings in which the file of each `FILE.py:Class` is `renamed`."""
+    if isinstance(given, dict):
+        return {
+            key: each if key in KEYWORDS else with_class_files(each, renamed) for key, each in given.items()
+        }
+    if isinstance(given, list):
+        return [with_class_files(each, renamed) for each in given]
+    if isinstance(given, str) and IN_A_FILE.fullmatch(given):
+        file, _, name = given.rpartition(":")
+        return f"{renamed(file)}:{name}"
+    return given
 
 
 def _anchored(given: Any, folder: Path) -> Any:
     """A network's or a method's file is named from the folder of the config that names it."""
-    if isinstance(given, dict):
-        return {key: value if key in KEYWORDS else _anchored(value, folder) for key, value in given.items()}
-    if isinstance(given, list):
-        return [_anchored(each, folder) for each in given]
-    if isinstance(given, str) and IN_A_FILE.fullmatch(given):
-        return str(folder / given.replace("\\", "/"))
-    return given
+    return with_class_files(given, lambda file: str(folder / file.replace("\\", "/")))
+
+
+def _laid_over(under: dict[str, Any], layer: Mapping[str, Any]) -> dict[str, Any]:
+    """A `complete` layer replaces each section and each simulated rig that it has."""
+    if not layer.get("complete"):
+        return overlay(under, layer)
+    rigs = layer.get("simulated_rigs", {})
+    return {
+        **under,
+        **layer,
+        "simulated_rigs": under["simulated_rigs"] | rigs if isinstance(rigs, dict) else rigs,
+    }
 
 
 class _Loader(yaml.SafeLoader):
@@ -112,10 +140,18 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+class Dumper(yaml.SafeDumper):
+    """Writes settings so that they are read back as they were."""
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
 # YAML 1.1 takes 1e-3 for a word, which a setting of the user's own code would then be.
-_Loader.add_implicit_resolver(
-    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d{1,2}$"), "-+0123456789"
-)
+for _side in (_Loader, Dumper):
+    _side.add_implicit_resolver(
+        "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d{1,2}$"), "-+0123456789"
+    )
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -20,15 +20,15 @@ class Plan:
     def __init__(self, config: Config) -> None:
         self.settings = config.settings
         self.rigs = Rigs(self.settings.simulated_rigs, self.settings.recordings, self.settings.rig_twin)
-        self._config = config
+        self.config = config
         self._studies: dict[tuple[str, str], Study] = {}
 
     def study(self, name: str, scale: str = "full") -> Study:
         if (name, scale) not in self._studies:
-            if scale in self._config.misfits:
-                raise BearingtwinError(self._config.misfits[scale])
+            if scale in self.config.misfits:
+                raise BearingtwinError(self.config.misfits[scale])
             try:
-                study = named("study", name, STUDIES)(scale, self._config, self.rigs)
+                study = named("study", name, STUDIES)(scale, self.config, self.rigs)
             except BearingtwinError as error:
                 section = name if scale == "full" else f"{scale}.{name}"
                 raise BearingtwinError(f"config: {section}: {error}") from None

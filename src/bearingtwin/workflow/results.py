@@ -4,11 +4,14 @@ from pathlib import Path
 
 from bearingtwin.code_hashes import code_hash
 from bearingtwin.files import slug
+from bearingtwin.reporting.names import task_title
 from bearingtwin.simulation.library import source_digest
+from bearingtwin.studies.design import Task
 from bearingtwin.training.plugins import short_name
 from bearingtwin.workflow import library
 from bearingtwin.workflow.jobs import Call, Job, call, job
 from bearingtwin.workflow.plan import Plan
+from bearingtwin.workflow.rerun import portable, rerun
 from bearingtwin.workflow.rigs import signal_path
 from bearingtwin.workflow.studies.base import Study, named
 from bearingtwin.workflow.training import train
@@ -53,14 +56,11 @@ def _shown(study: Study, writing: Call, folder: str, *further_tables: str) -> Jo
 
 
 def embed(study: Study, task: str, method: str, seed: str) -> Job:
-    named("method", method, dict.fromkeys(study.methods))
-    chosen = named(
-        "task", task, {folder: each for (folder, own), each in study.runs().items() if own == method}
-    )
+    chosen = _run(study, task, method)
     models = study.models(method, seed, block := slug(chosen.block))
     domains = {role: study.table(cut) for role, cut in chosen.train.items() if role != "target"}
     domains["target" if "target" in chosen.train else "test"] = study.table(chosen.test)
-    path, model = _embedding(study, task, method, seed), models / f"{slug(chosen.name)}.safetensors"
+    path, model = study.embedding_path(task, method, seed), models / f"{slug(chosen.name)}.safetensors"
     return study.applying_models(
         call(library.write_embedding, path, model, domains, study.own_network(method, block)),
         [models, *domains.values()],
@@ -70,13 +70,16 @@ def embed(study: Study, task: str, method: str, seed: str) -> Job:
 
 
 def tsne(study: Study, task: str, method: str, seed: str) -> Job:
-    embedding = _embedding(study, task, method, seed)
-    plot = study.results / "tsne" / task / f"{embedding.stem}.png"
-    return job(call(library.plot_tsne, plot, embedding, study.settings.plots), inputs=[embedding])
+    embedding, plot = study.embedding_path(task, method, seed), study.plot_path(task, method, seed)
+    title = task_title(_run(study, task, method).facts)
+    return job(call(library.plot_tsne, plot, embedding, title, study.settings.plots), inputs=[embedding])
 
 
-def _embedding(study: Study, task: str, method: str, seed: str) -> Path:
-    return study.work / "embeddings" / task / f"{method}_seed_{seed}.parquet"
+def _run(study: Study, folder: str, method: str) -> Task:
+    if (folder, method) in study.runs:
+        return study.runs[folder, method]
+    named("method", method, dict.fromkeys(study.methods))
+    return named("task", folder, {each: task for (each, own), task in study.runs.items() if own == method})
 
 
 def provenance(study: Study) -> Job:
@@ -100,8 +103,11 @@ def provenance(study: Study) -> Job:
         name = f"{method} with {short_name(network)}" if study.columns(method, block) else method
         code[name] = train(study, method, "0", block).code
     settings = {name: section.model_dump(mode="json") for name, section in study.sections.items()}
+    settings = portable(study.config, settings, []) | {"simulated_rigs": used}
     path = study.results / "provenance.json"
+    targets = [str(study.results / "summary.md"), str(path)]
+    again = rerun(study.config, targets, study.scale, study.sections, rigs)
     return job(
-        call(library.write_provenance, path, settings | {"simulated_rigs": used}, code, signals, models),
+        call(library.write_provenance, path, settings, code, signals, models, again),
         inputs=[*signals.values(), *models],
     )

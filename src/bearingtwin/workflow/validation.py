@@ -8,6 +8,7 @@ from statistics import multimode
 from bearingtwin.datasets.packaged import NotBuiltError
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import STATES, Recording
+from bearingtwin.reporting.names import rig_title
 from bearingtwin.simulation.changes import changed
 from bearingtwin.simulation.library import source_digest
 from bearingtwin.simulation.parameters import Simulation
@@ -28,7 +29,7 @@ def validation(plan: Plan, figure: str) -> Job:
     chosen = plan.settings.validation
     selections = {"simulated": chosen.simulated}
     if figure == "figure5":
-        selections[f"rig {chosen.measured.rig}"] = chosen.measured
+        selections[f"rig {rig_title(chosen.measured.rig)}"] = chosen.measured
     sides = {}
     for name, selection in selections.items():
         recordings = selection.pick(plan.rigs.recordings(selection.rig), STATES)
@@ -86,11 +87,11 @@ def _twin(plan: Plan, rig: str, recordings: Sequence[Recording]) -> list[Simulat
         raise BearingtwinError(f"validation: the twin of {rig}: {error}") from None
 
 
-def pictures(plan: Plan, target: str, recordings: Sequence[Recording]) -> dict[str, Path]:
-    """The figures for the report of a target that uses these recordings, by their titles."""
-    if target != "validate" and not any(each.simulated for each in recordings):
-        return {}
-    measured = plan.settings.validation.measured.rig
-    beside = target == "validate" or any(each.rig == measured for each in recordings)
-    shown = {"The simulator": FOLDER / ("figure5.png" if beside else "simulated.png")}
-    return shown | ({"Rigs and their twins": FOLDER / "comparison.png"} if target == "validate" else {})
+def pictures(plan: Plan, target: str, recordings: Sequence[Recording]) -> list[Path]:
+    """The figures for the report of a target that uses these recordings."""
+    if target == "validate":
+        return [FOLDER / "comparison.png", FOLDER / "figure5.png"]
+    if not any(each.simulated for each in recordings):
+        return []
+    beside = any(each.rig == plan.settings.validation.measured.rig for each in recordings)
+    return [FOLDER / ("figure5.png" if beside else "simulated.png")]

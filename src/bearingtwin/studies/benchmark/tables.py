@@ -14,11 +14,12 @@ from bearingtwin.reporting.formats import (
     write_csv,
     write_text,
 )
+from bearingtwin.reporting.names import spaced
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.reporting.sweeps import axes_of, with_entrants
 from bearingtwin.studies.benchmark.published import PUBLISHED
-from bearingtwin.studies.cross_rig.tables import scores_table, spread, write_by_task, write_ranks
+from bearingtwin.studies.cross_rig.tables import legend, scores_table, spread, write_by_task, write_ranks
 
 
 def benchmark_tables(folder: Path, tables: Path, skipped: Sequence[str]) -> None:
@@ -28,26 +29,30 @@ def benchmark_tables(folder: Path, tables: Path, skipped: Sequence[str]) -> None
         axes = axes_of(folder, runs)
         summaries.append(summary := suite_summary(str(suite), runs, axes))
         table = scores_table(summary, axes).drop(columns="balanced", errors="ignore")
-        table["s a run"] = summary["train_seconds"].map(rounded)
-        notes = spread(runs)
+        table["training (s)"] = summary["train_seconds"].map(rounded)
+        notes = f"{spread(runs)} {legend(table)}".strip()
         if summary["published_accuracy"].notna().any():
             table["published"] = summary["published_accuracy"].map(percent)
             notes += f" {PUBLISHED[str(suite)].note}"
-        fixed = [str(runs[name].iloc[0]) for name in ("network", "input") if name not in axes]
-        title = f"{suite}{' (' + ', '.join(fixed) + ')' if fixed else ''}, tested on {test_data(runs)} data"
+        fixed = [f"{name} {runs[name].iloc[0]}" for name in ("network", "input") if name not in axes]
+        heading = f"Suite “{spaced(str(suite))}”"
+        title = f"{heading}{' (' + ', '.join(fixed) + ')' if fixed else ''}, tested on {test_data(runs)} data"
         paragraphs += [f"## {markdown_text(title)}", markdown_text(notes), markdown(table)]
         write_text(tables / f"{suite}_summary.tex", latex(table, f"{title}. {notes}"))
-        write_by_task(tables / f"{suite}_tasks", with_entrants(runs, axes))
-        write_ranks(tables, f"{suite}_", runs, axes)
+        write_by_task(tables / f"{suite}_tasks", with_entrants(runs, axes), f"{heading}. ")
+        write_ranks(tables, f"{suite}_", runs, axes, f"{heading}. ")
     write_csv(folder / "summary.csv", pd.concat(summaries))
     remarks = write_notes(folder, tables, all_runs, axes_of(folder, all_runs))
-    write_text(folder / "summary.md", *paragraphs, *remarks, *skipped)
+    write_text(folder / "summary.md", *paragraphs, *skipped, *remarks)
 
 
 def suite_summary(suite: str, runs: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
     """Return the scores of each method and point, with `published_accuracy` where there is one."""
     summary = summarise(runs, list(dict.fromkeys(["suite", "network", "input", *axes, "method"])))
-    figures = PUBLISHED[suite].percent if suite in PUBLISHED else {}
+    known = PUBLISHED.get(suite)
+    sides = zip(("source", "target"), known.rigs, strict=True) if known else ()
+    same_rigs = all(runs[side].str.match(f"{rig}(_|$)").all() for side, rig in sides)
+    figures = known.percent if known and same_rigs else {}
     rows = zip(summary["input"], summary["method"], strict=True)
     published = pd.Series([figures.get(name, {}).get(method) for name, method in rows], dtype=float)
     return summary.assign(published_accuracy=published / 100)

@@ -7,17 +7,22 @@ import pandas as pd
 
 from bearingtwin.evaluation.rankings import ranking
 from bearingtwin.reporting.formats import (
+    Bold,
     best_in_bold,
     counted,
+    interval,
     latex,
     markdown,
+    markdown_text,
     mean_sd,
+    p_value,
     percent,
     rounded,
     wide,
     write_csv,
     write_text,
 )
+from bearingtwin.reporting.names import spaced
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.reporting.sweeps import axes_of, shown, with_entrants
@@ -45,7 +50,7 @@ def cross_rig_tables(folder: Path, tables: Path) -> None:
     write_text(
         folder / "summary.md",
         f"## {title}",
-        f'{spread(runs)} "Classes matched" is the accuracy if swapped classes were put right.',
+        f"{spread(runs)} {legend(table)}".strip(),
         markdown(table),
         *write_notes(folder, tables, runs, axes),
     )
@@ -56,28 +61,52 @@ def cross_rig_tables(folder: Path, tables: Path) -> None:
 def spread(runs: pd.DataFrame) -> str:
     """Say what a summary's numbers are."""
     tasks, seeds = counted(runs["task"].nunique(), "task"), counted(runs["seed"].nunique(), "seed")
-    return f"Per cent, mean ± sd over {tasks} × {seeds}."
+    several = runs["task"].nunique() * runs["seed"].nunique() > 1
+    return f"Per cent, {'mean ± standard deviation over' if several else 'of'} {tasks} × {seeds}."
+
+
+def legend(table: pd.DataFrame) -> str:
+    """Say what needs saying of a `scores_table`."""
+    remarks = {
+        "Bold is the best of the rows that can be compared.": any(
+            isinstance(each, Bold) for each in table["accuracy"]
+        ),
+        "“Classes matched” is the accuracy if swapped classes were put right.": "classes matched" in table,
+    }
+    return " ".join(remark for remark, holds in remarks.items() if holds)
 
 
 def scores_table(summary: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
     """Return a row for each method and point. The best of each point, or of a lone method, is bold."""
     table = summary[[*axes, "method"]].map(shown)
     shared = [axis for axis in axes if summary[axis].notna().all() and summary["method"].nunique() > 1]
-    points = [table[axis] for axis in shared] or [table["method"].map(bool)]
+    points = [summary["test_data"], *(table[axis] for axis in shared)]
     for score, title in _TITLES.items():
         if score == "accuracy" or (score in summary and summary[score].notna().any()):
             deviations = summary.get(f"{score}_sd", pd.Series(index=summary.index, dtype=float))
             cells = summary[score].combine(deviations, mean_sd)
             table[title] = best_in_bold(cells, summary[score], points)
-    return table
+    return table.rename(columns=spaced)
 
 
-def write_by_task(stem: Path, runs: pd.DataFrame) -> None:
-    """As in the paper's Table 5, the last rows average the tasks' means and their standard deviations."""
+def write_by_task(stem: Path, runs: pd.DataFrame, heading: str = "") -> None:
+    """Write the paper's Table 5, with `heading` before each title.
+
+    Its last rows average the tasks' means and their standard deviations. Where some targets are real and
+    some simulated, each kind has an average of its own too.
+    """
     values = ["accuracy", "accuracy_sd", "train_seconds", "test_seconds", "macro_f1"]
     tasks = summarise(runs, ["task_number", "task", "method"]).sort_values("task_number", kind="stable")
-    average = tasks.groupby(["method", "test_data"], sort=False)[values].mean().reset_index()
-    table = pd.concat([tasks.astype({"task_number": str}), average.assign(task_number=AVERAGE, task=AVERAGE)])
+    kinds = list(tasks.groupby("test_data")) if tasks["test_data"].nunique() > 1 else []
+    averaged = {f"{AVERAGE} of {kind} targets": own for kind, own in kinds} | {AVERAGE: tasks}
+    averages = (
+        own.groupby("method", sort=False)[values]
+        .mean()
+        .reset_index()
+        .assign(task_number=AVERAGE, task=name, test_data=test_data(own))
+        for name, own in averaged.items()
+    )
+    table = pd.concat([tasks.astype({"task_number": str}), *averages])
     table = table[["task_number", "task", "method", "test_data", *values]].reset_index(drop=True)
     write_csv(stem.with_suffix(".csv"), table)
 
@@ -90,24 +119,31 @@ def write_by_task(stem: Path, runs: pd.DataFrame) -> None:
         return pd.concat([pd.Series(numbers, name="number"), rows], axis=1)
 
     accuracies = table["accuracy"].combine(table["accuracy_sd"], mean_sd)
+    over_seeds = ", mean ± standard deviation over seeds" * (runs["seed"].nunique() > 1)
     parts = {
-        "Accuracy in per cent, mean ± sd over seeds": best_in_bold(
+        f"Accuracy by task in per cent{over_seeds}": best_in_bold(
             accuracies, table["accuracy"], [table["task"]]
         ),
-        "Macro F1 in per cent": best_in_bold(
+        "Macro F1 by task in per cent": best_in_bold(
             table["macro_f1"].map(mean_sd), table["macro_f1"], [table["task"]]
         ),
         "Training time in seconds": table["train_seconds"].map(lambda seconds: rounded(seconds, 2)),
         "Test time in milliseconds": (1000 * table["test_seconds"]).map(rounded),
     }
-    titled = {f"{title}, tested on {test_data(runs)} data": laid_out(cells) for title, cells in parts.items()}
+    titled = {
+        f"{heading}{title}, tested on {test_data(runs)} data": laid_out(cells)
+        for title, cells in parts.items()
+    }
     write_text(
-        stem.with_suffix(".md"), *(f"## {title}\n\n{markdown(part)}" for title, part in titled.items())
+        stem.with_suffix(".md"),
+        *(f"## {markdown_text(title)}\n\n{markdown(part)}" for title, part in titled.items()),
     )
     write_text(stem.with_suffix(".tex"), *(latex(part, title) for title, part in titled.items()))
 
 
-def write_ranks(folder: Path, prefix: str, runs: pd.DataFrame, axes: Sequence[str]) -> None:
+def write_ranks(
+    folder: Path, prefix: str, runs: pd.DataFrame, axes: Sequence[str], heading: str = ""
+) -> None:
     """Write `ranks` and `pairs`, unless no run has an accuracy."""
     if (runs := runs.dropna(subset="accuracy")).empty:
         return
@@ -116,16 +152,29 @@ def write_ranks(folder: Path, prefix: str, runs: pd.DataFrame, axes: Sequence[st
     ranks, pairs, basis = ranking(entrants, dict(zip(entrants["method"], traits, strict=True)))
     for name, table in {"ranks": ranks, "pairs": pairs}.items():
         write_csv(folder / f"{prefix}{name}.csv", table.assign(test_data=test_data(runs)))
-        for column in table.columns.intersection(["accuracy", "difference", "low", "high"]):
-            table[column] = table[column].map(percent)
-        for column in table.columns.intersection(["mean_rank", "p", "p_holm"]):
-            table[column] = table[column].apply(rounded, args=(2 if column == "mean_rank" else 3,))
-    more = f"{prefix}pairs.csv holds all {len(pairs)} pairs."
-    write_text(
-        folder / f"{prefix}ranks.md",
-        f"## Ranks of the methods, tested on {test_data(runs)} data",
-        f"Accuracies are in per cent. {basis}",
-        markdown(ranks),
-        markdown(pairs[:PAIRS_SHOWN]),
-        *([more] if len(pairs) > PAIRS_SHOWN else []),
-    )
+    shown_ranks = {
+        "method": ranks["method"],
+        "mean rank": ranks["mean_rank"].apply(rounded, args=(2,)),
+        "accuracy": ranks["accuracy"].map(percent),
+        "95 % interval": ranks["low"].combine(ranks["high"], interval),
+    }
+    paragraphs = [
+        "## " + markdown_text(f"{heading}Ranks of the methods, tested on {test_data(runs)} data"),
+        f"Rank 1 is the best, and accuracies are in per cent. {basis}",
+        markdown(pd.DataFrame(shown_ranks)),
+    ]
+    if len(first := pairs[:PAIRS_SHOWN]):
+        shown_pairs = {
+            "method": first["method"],
+            "compared with": first["minus"],
+            "difference": first["difference"].map(percent),
+            "95 % interval": first["low"].combine(first["high"], interval),
+            "p-value": first["p"].map(p_value),
+            "corrected p-value": first["p_holm"].map(p_value),
+        }
+        part = f" These are the first {PAIRS_SHOWN} of {len(pairs)} pairs." * (len(pairs) > PAIRS_SHOWN)
+        paragraphs += [
+            f"Differences in points of accuracy. Holm's correction allows for the number of pairs.{part}",
+            markdown(pd.DataFrame(shown_pairs)),
+        ]
+    write_text(folder / f"{prefix}ranks.md", *paragraphs)

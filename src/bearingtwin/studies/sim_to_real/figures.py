@@ -11,10 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 
-from bearingtwin.plots.confusion import draw_confusion
-from bearingtwin.plots.figure import MARKERS, PALETTE, new_figure, save
+from bearingtwin.plots.confusion import confusion_figure
+from bearingtwin.plots.figure import MARKERS, PALETTE, new_figure, panel_title, save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.reporting.formats import rounded
+from bearingtwin.reporting.names import condition_title, mix_title, task_title
 from bearingtwin.reporting.results import is_simulated, read_runs
 from bearingtwin.studies.sim_to_real.accuracies import Accuracies
 from bearingtwin.studies.sim_to_real.settings import Case, CaseName
@@ -27,7 +28,7 @@ INTERVAL = ["mean", "low", "high"]  # of a run's task, over all seeds and test w
 FAR_ABOVE_MAJORITY = 20  # points
 FIGURES: dict[CaseName, tuple[str, str, str]] = {
     "a": ("figure9", "Case A: samples of the rig alone", "samples of the rig"),
-    "b": ("figure10", "Case B: samples of the twin alone, and noise", "training samples"),
+    "b": ("figure10", "Case B: no sample of the rig", "training samples"),
     "c": ("figure11", "Case C: a fixed number of twin samples", "samples of the rig"),
     "d": ("figure12", "Case D: a fixed number of rig samples", "samples of the twin"),
 }
@@ -54,7 +55,7 @@ def sim_to_real_figures(
         title = "The fewest rig samples, with the controls of calibration"
         figure = _learning_curves(scored, _control_curves, title, "added samples")
         save(figure, figures_folder / "calibration.png", style)
-    save(_confusion(folder, shown, is_simulated(runs)), figures_folder / "confusion.png", style)
+    save(_confusion(folder, shown, runs), figures_folder / "confusion.png", style)
 
 
 def _curves(case: CaseName, cases: Mapping[CaseName, Case], runs: pd.DataFrame) -> Iterator[Curve]:
@@ -80,15 +81,17 @@ def _control_curves(runs: pd.DataFrame) -> Iterator[Curve]:
     for added, mixing in (("simulated", "calibrated"), ("simulated", "direct"), ("noise", "calibrated")):
         column = f"{added}_samples"
         chosen = (own["mixing"] == "") | ((own["mixing"] == mixing) & (own[column] > 0))
-        yield f"{'noise' if added == 'noise' else 'twin'}, {mixing}", own[chosen], column
+        words = "calibrated" if mixing == "calibrated" else "not calibrated"
+        yield f"{'noise' if added == 'noise' else 'twin'}, {words}", own[chosen], column
 
 
 def _learning_curves(
     runs: pd.DataFrame, curves_of: Callable[[pd.DataFrame], Iterator[Curve]], title: str, xlabel: str
 ) -> Figure:
     data_sets = runs.groupby("data_set", sort=False)
-    figure = new_figure(f"{title}; mean and 95 % interval", is_simulated(runs), 4.5 * len(data_sets) + 2, 3.8)
-    grid = figure.add_gridspec(1, len(data_sets))
+    rows, columns = -(-len(data_sets) // 2), min(len(data_sets), 2)
+    figure = new_figure(title, is_simulated(runs), 2.6 * columns + 3.8, 3.1 * rows + 0.4)
+    grid = figure.add_gridspec(rows, columns)
     for at, (name, own) in enumerate(data_sets):
         curves = [
             (label, _intervals(points, column)) for label, points, column in curves_of(own) if len(points)
@@ -101,8 +104,8 @@ def _learning_curves(
             places = [sizes.index(size) for size in line.index]
             axes.plot(places, line["mean"], color=colour, marker=marker, markersize=4, label=label)
             axes.fill_between(places, line["low"], line["high"], color=colour, alpha=0.15, linewidth=0)
-        baseline = foot.axhline(majority, color="grey", linestyle=":", label="majority class")
-        axes.set(title=str(name), ylabel="accuracy (%)")
+        baseline = foot.axhline(majority, color="grey", linestyle=":", label="commonest class")
+        axes.set(title=panel_title(condition_title(str(name))), ylabel="accuracy (%)")
         foot.set_xticks(range(len(sizes)), [str(size) for size in sizes])
         foot.set_xlabel(xlabel)
     figure.legend(handles=[*axes.lines[: len(curves)], baseline], loc="outside right center", frameon=False)
@@ -127,16 +130,13 @@ def _axes(figure: Figure, place: SubplotSpec, majority: float, broken: bool) -> 
     return axes, foot
 
 
-def _confusion(folder: Path, shown: Mapping[str, list[str]], simulated: bool) -> Figure:
+def _confusion(folder: Path, shown: Mapping[str, list[str]], runs: pd.DataFrame) -> Figure:
     predictions = PREDICTIONS.read(folder / "predictions.parquet", ["task", "label", "predicted"])
-    columns = max(map(len, shown.values()))
-    figure = new_figure(
-        "Per cent of each true class, over all seeds", simulated, 3 * max(columns, 2), 3 * len(shown) + 0.3
-    )
-    for row, (data_set, tasks) in enumerate(shown.items()):
-        for column, task in enumerate(tasks):
-            axes = figure.add_subplot(len(shown), columns, row * columns + column + 1)
-            mix = task.removeprefix(f"{data_set}_").replace("_from_", "\nfrom ")
-            axes.set_title(f"{data_set}\n{mix}", fontsize=8)
-            draw_confusion(axes, predictions.filter(pc.field("task") == task).to_pandas())
-    return figure
+    facts = runs.drop_duplicates("task").set_index("task").to_dict("index")
+    title = task_title if len(shown) > 1 else mix_title
+    panels = {
+        title(facts[task]): predictions.filter(pc.field("task") == task).to_pandas()
+        for tasks in shown.values()
+        for task in tasks
+    }
+    return confusion_figure(panels, "Per cent of each true class, over all seeds", is_simulated(runs))

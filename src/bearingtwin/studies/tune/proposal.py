@@ -6,6 +6,7 @@ from pathlib import Path
 import yaml
 
 from bearingtwin.reporting.formats import markdown, write_csv, write_text
+from bearingtwin.reporting.names import spaced
 from bearingtwin.studies.tune.settings import Hyperparameters
 from bearingtwin.studies.tune.swarm import Ranges, next_positions
 from bearingtwin.tables.results import PROPOSALS, TRIALS
@@ -40,5 +41,10 @@ def write_best(folder: Path, trials: Sequence[Path], start: Hyperparameters) -> 
     write_text(
         folder / "summary.md",
         f"## Hyperparameter search, {len(table)} trials, validated on {table['validation_data'][0]} data",
-        markdown(shown.set_axis(["first trial", "best trial"]).T.reset_index(names="")),
+        "The first trial has the config's own values. The error is a share of the validation windows.",
+        markdown(
+            shown.rename(columns=spaced)
+            .set_axis(["first trial", "best trial"])
+            .T.reset_index(names="setting")
+        ),
     )

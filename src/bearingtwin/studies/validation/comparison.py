@@ -12,7 +12,7 @@ from bearingtwin.plots.figure import save
 from bearingtwin.plots.settings import Plots
 from bearingtwin.plots.validation import FIGURES_OF_MERIT, Description, comparison_figure
 from bearingtwin.recordings import Recording
-from bearingtwin.reporting.formats import markdown, write_csv, write_text
+from bearingtwin.reporting.formats import NO_VALUE, markdown, write_csv, write_text
 from bearingtwin.signals.levels import LevelMeter
 from bearingtwin.signals.spectra import Floats, envelope_spectrum
 from bearingtwin.simulation.changes import changed
@@ -49,7 +49,11 @@ def write_comparison(
     )
     write_csv(folder / "comparison.csv", table)
     medians = table.groupby(["rig", "state", "side"], sort=False)[list(FIGURES_OF_MERIT)].median()
-    cells = medians.map(lambda value: f"{value:.3g}").groupby(["rig", "state"], sort=False).agg(" / ".join)
+    cells = (
+        medians.map(lambda value: NO_VALUE if pd.isna(value) else f"{value:.3g}")
+        .groupby(["rig", "state"], sort=False)
+        .agg(" / ".join)
+    )
     write_text(
         folder / "summary.md",
         "## Rigs beside their simulated twins",

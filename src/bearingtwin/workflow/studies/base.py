@@ -3,7 +3,7 @@
 import itertools
 import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,7 @@ from bearingtwin.studies.design import Design, Task
 from bearingtwin.training.plugins import is_plugin, source_hash
 from bearingtwin.training.registry import INPUTS, input_module, network_class
 from bearingtwin.workflow.config import Config
+from bearingtwin.workflow.docstrings import explained
 from bearingtwin.workflow.jobs import Call, Job, job
 from bearingtwin.workflow.publishing import RECEIPT
 from bearingtwin.workflow.rigs import Rigs
@@ -39,7 +40,7 @@ class Study(ABC):
     keeps_levels: bool = False  # in its inputs
 
     def __init__(self, scale: str, config: Config, rigs: Rigs) -> None:
-        self.scale, self.settings, self.rigs = scale, config.settings, rigs
+        self.scale, self.config, self.settings, self.rigs = scale, config, config.settings, rigs
         self.work, self.results = WORK / self.name / scale, RESULTS / self.name / scale
 
     @abstractmethod
@@ -84,6 +85,10 @@ class Study(ABC):
         folder = "features" if INPUTS[self.input_of(cut)] else "segments"
         return self.work / folder / f"{slug(cut)}.parquet"
 
+    def explanations(self) -> dict[str, dict[str, str]]:
+        """The docstrings of what it trains, for the report."""
+        return explained([], self.networks, [self.input])
+
     def further_code(self) -> dict[str, str]:
         """Hashes of the stages that this study alone has, for its provenance."""
         return {}
@@ -111,6 +116,7 @@ class Study(ABC):
         """By the name of their files."""
         return {slug(task.name): task for task in self.design.tasks}
 
+    @cached_property
     def runs(self) -> Mapping[tuple[str, str], Task]:
         """Each task, by the folder of its t-SNE plots and a method that runs it."""
         return {(name, method): task for name, task in self.tasks.items() for method in self.methods}
@@ -143,15 +149,27 @@ class Study(ABC):
         names += [f"{folder}/{RECEIPT}" for folder in ("models", "tables", "figures")]
         return [self.results / name for name in names]
 
-    def plots(self) -> list[Path]:
-        """The t-SNE plots that the config names, and those of its runs that were once asked for by name."""
-        names = [f"{folder}/{method}_seed_0" for folder, method in self.drawn()]
+    def plots(self) -> list[tuple[str, str, int]]:
+        """The folder, method and seed of each t-SNE plot that the config names or that was asked for."""
+        seeds = Counter((method, block) for method, _, block in self.grid())
+        seeds_of = {run: range(seeds[run[1], slug(task.block)]) for run, task in self.runs.items()}
+        plots = [(*run, 0) for run in self.drawn()]
+        if self.settings.plots.tsne_of_every_run in (True, self.scale):
+            once: dict[tuple[str, str, str], tuple[str, str]] = {}  # a sweep's points may share a run
+            for run, task in self.runs.items():
+                once.setdefault((task.block, task.name, run[1]), run)
+            plots = [(*run, seed) for run in once.values() for seed in seeds_of[run]]
         for request in sorted(self.work.glob("asked_for/*/*")):
-            run = re.fullmatch(r"(.+)_seed_(\d+)", request.name)
-            task = run and self.runs().get((request.parent.name, run[1]))
-            if run and task and (run[1], int(run[2]), slug(task.block)) in self.grid():
-                names.append(f"{request.parent.name}/{request.name}")
-        return [self.results / "tsne" / f"{name}.png" for name in dict.fromkeys(names)]
+            asked = re.fullmatch(r"(.+)_seed_(\d+)", request.name)
+            if asked and int(asked[2]) in seeds_of.get((request.parent.name, asked[1]), ()):
+                plots.append((request.parent.name, asked[1], int(asked[2])))
+        return list(dict.fromkeys(plots))
+
+    def plot_path(self, folder: str, method: str, seed: int | str) -> Path:
+        return self.results / "tsne" / folder / f"{method}_seed_{seed}.png"
+
+    def embedding_path(self, folder: str, method: str, seed: int | str) -> Path:
+        return self.work / "embeddings" / folder / f"{method}_seed_{seed}.parquet"
 
     def request_for(self, plot: Path) -> Path:
         """The file that says that `plot` was asked for by name."""

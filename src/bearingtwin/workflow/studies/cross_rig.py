@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from bearingtwin.training.plugins import short_name, without_folder
 from bearingtwin.training.registry import INPUTS, WITHOUT_TARGET, input_module, method_class, network_class
 from bearingtwin.workflow import library
 from bearingtwin.workflow.config import Config
+from bearingtwin.workflow.docstrings import explained
 from bearingtwin.workflow.jobs import Call, Job, call, job
 from bearingtwin.workflow.rigs import Rigs
 from bearingtwin.workflow.studies.base import Study, code_of, named
@@ -113,11 +115,20 @@ class CrossRigStudy(Study):
     def columns(self, method: str, block: str) -> Mapping[str, object]:
         return self._cells[method, block].columns
 
+    @cached_property
     def runs(self) -> Mapping[tuple[str, str], Task]:
         return self._runs
 
     def drawn(self) -> list[tuple[str, str]]:
         return list(self._drawn.values())
+
+    def explanations(self) -> dict[str, dict[str, str]]:
+        cells = self._cells.values()
+        return explained(
+            dict.fromkeys(cell.method for cell in cells),
+            dict.fromkeys(cell.settings.training.network for cell in cells),
+            dict.fromkeys(cell.settings.training.input for cell in cells),
+        )
 
     def input_of(self, cut: str) -> str:
         return self._inputs[cut]
@@ -127,6 +138,8 @@ class CrossRigStudy(Study):
         return [training.network], training.input
 
     def _cell(self, method: str, block: str) -> Cell:
+        if (method, block) in self._cells:
+            return self._cells[method, block]
         named("method", method, dict.fromkeys(self.methods))
         return named(
             "block", block, {each: cell for (own, each), cell in self._cells.items() if own == method}

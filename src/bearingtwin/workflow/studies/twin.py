@@ -16,6 +16,13 @@ from bearingtwin.workflow.studies.base import WORK, Study, named
 STRUCTURES = ("bearing-0", "bearing-1")
 # The rigs' data that each method sees, besides the twin.
 ROLES = {"twin": ("target",), "twin_alone": (), "twin_source": ("source",), "envelope_rule": ()}
+EXPLAINED = {
+    "twin": "Learns from simulations of the target's bearing, then adapts to its unlabelled windows.",
+    "twin_alone": "Learns from those simulations alone, and never sees the target before the test.",
+    "twin_source": "Learns from those simulations and from the labelled windows of the task's source.",
+    "envelope_rule": "The classical rule: name the fault with the tallest peak in the envelope spectrum of "
+    "the most impulsive band. Its one threshold is set on the simulations.",
+}
 
 
 def compiled_path(structure: str) -> Path:
@@ -70,6 +77,10 @@ class TwinStudy(Study):
 
     def figures(self, folder: Path) -> Call:
         return call(library.twin_figures, self.results, folder, self.settings.plots)
+
+    def explanations(self) -> dict[str, dict[str, str]]:
+        """Its methods are no classes with docstrings, but ways to train one classifier."""
+        return {"method": {method: EXPLAINED[method] for method in self.methods}}
 
     def further_code(self) -> dict[str, str]:
         return {"twins": self.twin_windows(next(iter(self._twins))).code}
