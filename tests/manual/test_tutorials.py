@@ -23,6 +23,7 @@ def followed(name, root):
 def test_the_analysts_tutorial(tmp_path):
     folder = followed("tutorial-analyst.md", tmp_path)
     assert [path.read_bytes()[:4] for path in folder.glob("evidence/*")] == [b"\x89PNG"]
+    assert "Outer-race defect" in (folder / "pump.html").read_text()
 
 
 def test_the_researchers_tutorial(tmp_path):
