@@ -66,10 +66,11 @@ def main():
             user.chart(plot).state("0")
 
         print("| Action | Server's CPU (s) | Browser's CPU (s) | Clock (s) |\n|---|---|---|---|")
-        with timed("Start, and open the page"):
+        with timed("Open the page"):
             page.goto(address)
-            user.open("Test bench")
-            user.download("Sweep config")
+        user.open("Test bench")
+        user.download("Sweep config")  # which waits until the server has loaded its libraries
+        print(f"| Start the server | {used()[0]:.1f} | | |")
         for seconds, rate in (("2", "12000"), ("20", "102400")):
             user.enter({"seconds": seconds, "sample_rate_hz": rate})
             with timed(f"Simulate {seconds} s at {rate} Hz"):

@@ -72,10 +72,13 @@ class User:
         self.wait()
 
     def wait(self):
-        self.page.wait_for_function(
-            "() => document.querySelector('main:not([hidden]) .working').hidden",
-            polling=30,
-            timeout=FIRST_USE_MS,
+        """Wait until no task runs."""
+        self.view.locator(".working").evaluate(
+            """(working, limit) => working.hidden || new Promise((done, late) => {
+                new MutationObserver(() => working.hidden && done()).observe(working, {attributes: true});
+                setTimeout(late, limit);
+            })""",
+            FIRST_USE_MS,
         )
 
     def download(self, name):

@@ -3,6 +3,8 @@
 import os
 import re
 import time
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -30,10 +32,20 @@ def on_day(day):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    scratch = tmp_path_factory.mktemp("scratch")
-    with served(env=os.environ | {"TMPDIR": str(scratch)}) as (address, process):
-        yield address, process, scratch
+def servers():
+    with ExitStack() as stack:
+        yield stack, []
+
+
+@pytest.fixture
+def server(servers, tmp_path_factory):
+    """The one server that all tests share, unless a test has ended it."""
+    stack, started = servers
+    if not started or started[-1].process.poll() is not None:
+        scratch = tmp_path_factory.mktemp("scratch")
+        address, process = stack.enter_context(served(env=os.environ | {"TMPDIR": str(scratch)}))
+        started.append(SimpleNamespace(address=address, process=process, scratch=scratch))
+    return started[-1]
 
 
 @pytest.fixture(scope="module")
@@ -62,17 +74,20 @@ def tab(browser):
 
 @pytest.fixture(params=SIZES)
 def user(request, tab, server):
+    """The page stays loaded from test to test, which saves much time. Choosing a file resets the rest."""
     page, faults = tab
     faults.clear()
     page.set_viewport_size(SIZES[request.param])
-    page.goto(server[0])
-    yield User(page)
-    sideways = page.evaluate(
-        """() => { sessionStorage.clear(); return [...document.querySelectorAll("html, .fields, .results")]
-            .filter(each => each.scrollWidth > each.clientWidth).map(each => each.className); }"""
+    if not page.url.startswith(server.address):
+        page.goto(server.address)
+    page.locator("[data-reset]").dispatch_event("click")
+    (user := User(page)).open("Diagnose")
+    yield user
+    too_wide = (
+        "parts => parts.filter(each => each.scrollWidth > each.clientWidth).map(each => each.className)"
     )
+    assert not page.locator("html, .fields, .results").evaluate_all(too_wide)
     assert not faults
-    assert not sideways
 
 
 def test_the_verdicts_own_spectrum_is_shown_and_can_be_read_zoomed_and_overlaid(user, files):
@@ -125,6 +140,7 @@ def test_the_verdicts_own_spectrum_is_shown_and_can_be_read_zoomed_and_overlaid(
 
     # An overlay of another defect has its peak elsewhere, and changes neither the scale nor the verdict.
     chart.element.get_by_role("button", name="Reset the zoom").click()
+    assert chart.state("plot.layout.xaxis.range")[0] == 0
     heights = chart.state("plot.layout.yaxis.range")
     user.view.locator(".overlay select").select_option("outer")
     user.press("Overlay")
@@ -163,6 +179,7 @@ def test_nothing_of_one_file_carries_over_and_all_that_is_missing_is_asked_at_on
     expect(user.view.locator(".headline")).to_have_text("Outer-race defect")
 
 
+@pytest.mark.parametrize("user", ["phone"], indirect=True)
 def test_a_tacho_and_orders_do_for_speed_and_bearing_and_the_users_text_stays_text(user):
     times = np.arange(3 * RATE_HZ) / RATE_HZ
     columns = [times, vibration(BPFO), 5.0 * (2 * times * SHAFT_HZ % 1 < 0.3)]
@@ -200,6 +217,11 @@ def test_several_files_give_a_trend_and_each_leads_to_its_evidence(user, files):
     )
     assert np.argmax(latest) * step == pytest.approx(BPFO, rel=0.06)
 
+    if user.page.viewport_size == SIZES["laptop"]:  # once, since it is slow to draw
+        user.view.get_by_label("Title for a report").fill("<b>pump")
+        report = user.download("Download report").read_text()
+        assert "&lt;b&gt;pump" in report
+        assert "cannot read notes.pdf" in report
     user.view.get_by_text("Every measurement").click()
     user.view.get_by_role("button", name="Show the evidence").last.click()
     expect(user.view.locator(".result h2")).to_have_text("Outer-race defect pump_2024-05-15.npy")
@@ -207,10 +229,13 @@ def test_several_files_give_a_trend_and_each_leads_to_its_evidence(user, files):
     expect(user.view.locator(".headline")).to_have_text("Alarm: outer-race defect")
 
 
-def test_a_file_that_changed_on_disk_or_is_no_recording_is_named(user, tmp_path):
-    savemat(path := tmp_path / "pump.mat", {"x": vibration(seconds=1)})
+def test_a_file_that_is_too_short_has_changed_on_disk_or_is_no_recording(user, tmp_path):
+    savemat(path := tmp_path / "pump.mat", {"x": (short := vibration(seconds=0.2))})
     user.choose(path)
     user.enter(KNOWN)
+    user.press("Diagnose")
+    expect(user.view.locator(".verdict")).to_contain_text("The recording is too short")
+    assert user.chart("Waveform").curves()[0][1].max() == pytest.approx(short.max() - short.mean())
     path.write_bytes(b"%PDF-1.7")
     os.utime(path, (0, time.time() + 10))
     user.press("Diagnose")
@@ -325,26 +350,24 @@ def ends_soon(processes, scratch):
 
 
 def test_a_long_run_can_be_cancelled(user, server):
-    solver = long_run(user, server[1])
+    solver = long_run(user, server.process)
     assert user.sees(user.view.get_by_role("button", name="Cancel"))
     user.press("Cancel")
-    assert ends_soon([solver], server[2])
+    assert ends_soon([solver], server.scratch)
     expect(user.view.locator(".failure, .result")).to_have_text(["", ""])
     expect(user.view.get_by_role("button", name="Simulate")).to_be_visible()
 
 
-@pytest.mark.parametrize(("user", "ending"), [("laptop", "terminate"), ("phone", "kill")], indirect=["user"])
-def test_no_run_outlives_the_server(user, ending, tmp_path):
-    with served(env=os.environ | {"TMPDIR": str(tmp_path)}) as (address, process):
-        user.page.goto(address)
-        long_run(user, process)
-        started = process.children(recursive=True)
-        getattr(process, ending)()
-        assert ends_soon([process, *started], tmp_path)
-    expect(failure := user.view.locator(".failure")).to_contain_text("bearingtwin gui")
-    assert user.sees(failure)
-
-
 def test_it_listens_on_loopback_alone(server):
-    listening = [each for each in server[1].net_connections() if each.status == "LISTEN"]
+    listening = [each for each in server.process.net_connections() if each.status == "LISTEN"]
     assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(("user", "ending"), [("laptop", "terminate"), ("phone", "kill")], indirect=["user"])
+def test_no_run_outlives_the_server(user, server, ending):
+    long_run(user, server.process)
+    started = server.process.children(recursive=True)
+    getattr(server.process, ending)()
+    assert ends_soon([server.process, *started], server.scratch)
+    expect(user.view.locator(".failure")).to_contain_text("bearingtwin gui")
+    assert user.sees(user.view.locator(".failure"))

@@ -3,7 +3,6 @@
 import io
 import re
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -113,19 +112,6 @@ def test_what_the_simulator_refuses_only_as_it_starts_has_its_field_too(tmp_path
     assert "check “Speed”, “Edge length”" in last["problems"]["seconds"]
 
 
-def test_a_trends_report_names_the_point_and_no_folder_of_the_server(tmp_path):
-    paths = [tmp_path / str(index) / f"run{index}.npy" for index in range(2)]
-    for path in paths:
-        path.parent.mkdir()
-    np.save(paths[0], np.random.default_rng(0).standard_normal(500))
-    paths[1].touch()
-    typed = {"rate": "12000", "rpm": "1500", "point": "<b>pump</b>"}
-    *_, page, last = answer(Task("report", typed, paths, tmp_path, None))
-    assert last == {"download": "trend.html"}
-    assert "&lt;b&gt;pump" in page["piece"]
-    assert "cannot read run1.npy: it is empty" in page["piece"]
-
-
 def test_a_diagnosis_names_every_bad_field_at_once(tmp_path):
     (tmp_path / "0").mkdir()
     (path := tmp_path / "0" / "a.csv").write_text(
@@ -156,6 +142,12 @@ def test_the_sweep_config_has_the_default_target_study_its_sweep(settings, label
     assert own.model_copy(update={"seed": 0, "seconds": simulation.seconds}) == simulation
     demo = config.scales["demo"]
     assert demo.cross_rig.tasks[0].source.rig == demo.sim_to_real.data_sets[0].simulated.rig == "my_bench"
+
+
+def test_a_defect_that_fits_only_its_own_place_gives_no_sweep():
+    with pytest.raises(RefusedError) as refused:
+        sweep_config(Simulation.checked({"defects": [{"location": "cage", "width_mm": 7}]}))
+    assert "on a ball. 7 is more than 0.7 times" in refused.value.problems["defects.0.width_mm"]
 
 
 def test_the_sweep_config_run_as_it_is_plans_its_own_simulations(tmp_path, capfd):

@@ -12,10 +12,9 @@ import numpy as np
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.gui import limits
 from bearingtwin.gui.bench_form import simulation_of
-from bearingtwin.gui.curves import cursors, curve, evidence_curves, signal_curves
-from bearingtwin.gui.entries import Entries
+from bearingtwin.gui.curves import cursors, evidence_curves, plain_curves
+from bearingtwin.gui.entries import Entries, RefusedError, setting_problem
 from bearingtwin.gui.task import Messages, Task
-from bearingtwin.signals.spectra import envelope_spectrum
 from bearingtwin.simulation.compiler import compiled
 from bearingtwin.simulation.contact import loaded_bearing
 from bearingtwin.simulation.export import write_csv
@@ -41,8 +40,7 @@ def show_simulation(task: Task) -> Messages:
             "headline": f"Simulated: {_state(simulation)}",
             "summary": f"{simulation.seconds:g} s at {rate_hz:,g} Hz and {simulation.nominal_rpm:.0f} r/min. "
             f"{signal.std():.3g} g r.m.s., {np.abs(signal).max():.3g} g peak.",
-            "curves": signal_curves(signal, rate_hz)
-            | {"envelope": curve(envelope_spectrum(signal), rate_hz / len(signal))},
+            "curves": plain_curves(signal, rate_hz),
             "shaft_hz": shaft_hz,
             "cursors": cursors({part: at * shaft_hz for part, at in orders.items()}, shaft_hz, outer_turns),
             "parts": [defect.location for defect in simulation.defects],
@@ -103,6 +101,4 @@ def _in_the_forms_words() -> Iterator[None]:
     try:
         yield
     except BearingtwinError as error:
-        entries = Entries({})
-        entries.refuse_setting(str(error))
-        entries.settle()
+        raise RefusedError(setting_problem(str(error))) from None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bearingtwin.signals.spectra import Floats, amplitude_spectrum
+from bearingtwin.signals.spectra import Floats, amplitude_spectrum, envelope_spectrum
 from bearingtwin.twin.answers import EnvelopeSpectrum
 from bearingtwin.twin.verdicts import LINES
 
@@ -19,7 +19,7 @@ def curve(values: Floats, step: float, start: float = 0.0) -> Curve:
     return {"start": float(start), "step": float(step), "values": text}
 
 
-def signal_curves(signal: Floats, sample_rate_hz: float, from_s: float = 0.0) -> dict[str, Curve]:
+def _signal_curves(signal: Floats, sample_rate_hz: float, from_s: float = 0.0) -> dict[str, Curve]:
     """Return the `waveform`, less its mean, and its amplitude `spectrum`."""
     centred = signal - signal.mean(dtype=np.float64)
     return {
@@ -28,10 +28,18 @@ def signal_curves(signal: Floats, sample_rate_hz: float, from_s: float = 0.0) ->
     }
 
 
+def plain_curves(signal: Floats, sample_rate_hz: float) -> dict[str, Curve]:
+    """Return the waveform, the spectrum, and the `envelope` spectrum of the whole band."""
+    envelope = curve(envelope_spectrum(signal), sample_rate_hz / len(signal))
+    return _signal_curves(signal, sample_rate_hz) | {"envelope": envelope}
+
+
 def evidence_curves(evidence: EnvelopeSpectrum) -> dict[str, Curve]:
     """Return the `envelope` spectrum that a verdict used, with the waveform and spectrum of its stretch."""
     envelope = curve(evidence.depth, evidence.hertz[1] - evidence.hertz[0], evidence.hertz[0])
-    return signal_curves(evidence.waveform, evidence.sample_rate_hz, evidence.from_s) | {"envelope": envelope}
+    return _signal_curves(evidence.waveform, evidence.sample_rate_hz, evidence.from_s) | {
+        "envelope": envelope
+    }
 
 
 def cursors(

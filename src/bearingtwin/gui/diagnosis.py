@@ -3,15 +3,18 @@
 from typing import Any
 
 from bearingtwin.bearings import Bearing
+from bearingtwin.data.readers import read_signal
 from bearingtwin.errors import BearingtwinError, UnsettledError
 from bearingtwin.gui import wording
-from bearingtwin.gui.curves import cursors, evidence_curves
+from bearingtwin.gui.curves import cursors, evidence_curves, plain_curves
 from bearingtwin.gui.entries import RefusedError
 from bearingtwin.gui.recordings import request_of
 from bearingtwin.gui.task import Messages, Task
-from bearingtwin.twin.answers import Diagnosis
-from bearingtwin.twin.files import diagnose_file
+from bearingtwin.twin.answers import Diagnosis, EnvelopeSpectrum
+from bearingtwin.twin.files import FileDiagnosis, diagnose_file
 from bearingtwin.twin.requests import Request
+
+MOST_SAMPLES = 2**21  # that are drawn
 
 
 def diagnose(task: Task) -> Messages:
@@ -26,15 +29,34 @@ def diagnose(task: Task) -> Messages:
     except BearingtwinError as error:
         raise RefusedError({"file": str(error)}) from None
     diagnosis = found.diagnosis
-    stated = next((each.unit for each in channels if each.name == diagnosis.channel), None)
-    unit = stated or ("V" if "v/" in (request.unit or "").lower().replace(" ", "") else request.unit) or ""
-    yield {"result": wording.described(found, request, unit) | evidence(diagnosis, request, unit)}
+    channel = next((each for each in channels if each.name == diagnosis.channel), channels[0])
+    in_volts = "v/" in (request.unit or "").lower().replace(" ", "")
+    unit = channel.unit or ("V" if in_volts else request.unit) or ""
+    if diagnosis.spectrum:
+        plots = _evidence(diagnosis, diagnosis.spectrum, request)
+    else:
+        plots = _unjudged(found, request._replace(channel=f"index:{channels.index(channel)}"))
+    yield {"result": wording.described(found, request, unit) | plots | {"unit": unit}}
 
 
-def evidence(diagnosis: Diagnosis, request: Request, unit: str) -> dict[str, Any]:
-    """Return what the plots need, and in `like` what a simulation of the same bearing needs."""
-    if not (spectrum := diagnosis.spectrum):
-        return {}
+def _unjudged(found: FileDiagnosis, request: Request) -> dict[str, Any]:
+    """The plots of a recording that is too short, too slowly sampled or too still for any evidence."""
+    signal = read_signal(
+        request.path, request.channel, request.sample_rate_hz, MOST_SAMPLES / found.sample_rate_hz
+    )
+    shaft_hz, bearing = found.diagnosis.rpm / 60, request.bearing
+    orders = bearing.fault_orders | {"cage": bearing.ftf} if isinstance(bearing, Bearing) else {}
+    return {
+        "curves": plain_curves(signal.samples, signal.sample_rate_hz),
+        "shaft_hz": shaft_hz,
+        "stretch": f"{signal.channel}, 0 to {len(signal.samples) / signal.sample_rate_hz:.3g} s",
+        "cursors": cursors({part: order * shaft_hz for part, order in orders.items()}, shaft_hz),
+        "parts": [],
+    }
+
+
+def _evidence(diagnosis: Diagnosis, spectrum: EnvelopeSpectrum, request: Request) -> dict[str, Any]:
+    """What the plots need, and in `like` what a simulation of the same bearing needs."""
     like = isinstance(request.bearing, Bearing) and {
         "bearing": request.bearing.model_dump(),
         "rpm": 60 * spectrum.shaft_hz,
@@ -53,6 +75,5 @@ def evidence(diagnosis: Diagnosis, request: Request, unit: str) -> dict[str, Any
         "cursors": cursors(spectrum.lines_hz, spectrum.shaft_hz),
         "parts": [each.fault for each in families],
         "found": [{"part": each.fault, "name": each.line, "hz": each.found_hz} for each in families],
-        "unit": unit,
         "like": like,
     }

@@ -39,6 +39,22 @@ class RefusedError(BearingtwinError):
         self.problems = problems
 
 
+def setting_problem(message: str, field: str = "") -> dict[str, str]:
+    """Return a message of the simulator in the form's words, under its field.
+
+    Such a message starts with a setting's dotted name if it is about one. Otherwise it is about `field`.
+    """
+    name, _, rest = message.partition(": ")
+    if field_of(name) or name == "defects":
+        field, message = name, rest
+    message = re.sub("^must ", "this must ", in_labels(message, field))
+    return {field: _ended(message[:1].upper() + message[1:])}
+
+
+def _ended(sentence: str) -> str:
+    return sentence if sentence.endswith((".", "?")) else f"{sentence}."
+
+
 class Entries:
     """A form's texts. A reader returns None where a field is at fault, so that the others are still read."""
 
@@ -48,7 +64,7 @@ class Entries:
 
     def refuse(self, field: str, problem: str) -> None:
         """Note a problem, unless the field has one already."""
-        self.problems.setdefault(field, problem if problem.endswith((".", "?")) else f"{problem}.")
+        self.problems.setdefault(field, _ended(problem))
 
     def settle(self) -> None:
         """Raise `RefusedError` if there is any problem."""
@@ -101,18 +117,10 @@ class Entries:
         except BearingtwinError as error:
             self.refuse(field, re.sub(r"^(the|cannot|give) ", lambda word: word[0].capitalize(), str(error)))
 
-    def refuse_setting(self, message: str, field: str = "") -> None:
-        """Note a message of the simulator, which starts with a setting's dotted name if it is about one."""
-        name, _, rest = message.partition(": ")
-        if field_of(name) or name == "defects":
-            field, message = name, rest
-        message = re.sub("^must ", "this must ", in_labels(message, field))
-        self.refuse(field, message[:1].upper() + message[1:])
-
     def _note(self, fault: Any, field: str) -> None:
         field = field or ".".join(map(str, fault["loc"]))
         if fault["type"] == "value_error":
-            self.refuse_setting(str(fault["ctx"]["error"]), field)
+            self.refuse(*setting_problem(str(fault["ctx"]["error"]), field).popitem())
         elif sentence := _SENTENCES.get(fault["type"]):
             self.refuse(field, sentence.format_map(fault.get("ctx", {})))
         else:

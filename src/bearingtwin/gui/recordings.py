@@ -81,6 +81,8 @@ def _stated_hz(channel: Channel) -> float | None:
 
 def _request(entries: Entries, listed: list[Channel], several: bool) -> Request:
     rate_hz, channel, unit = _number(entries, "rate"), entries.text("channel"), entries.text("unit")
+    if len(listed) > 1 and not channel and not any(each.long for each in listed):
+        entries.refuse("channel", "None of these is long enough to pass for a vibration signal. Choose one.")
     if listed:
         with entries.about("channel"):
             _check_rate(entries, [choose(listed, channel)] if channel else _signals(listed), rate_hz)

@@ -7,8 +7,7 @@ import yaml
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.gui.bench_form import simulation_of
-from bearingtwin.gui.entries import Entries
-from bearingtwin.gui.fields import in_labels
+from bearingtwin.gui.entries import Entries, RefusedError, setting_problem
 from bearingtwin.gui.task import Messages, Task
 from bearingtwin.recordings import STATES
 from bearingtwin.simulation.parameters import Simulation
@@ -50,13 +49,7 @@ def sweep_config(simulation: Simulation) -> str:
         sweep["faults"] = list(dict.fromkeys([*STATES, simulation.label]))
     resonance_hz = simulation.dynamics.resonance_hz
     elsewhere = {"dynamics.resonance_hz": [round(resonance_hz * (0.8 if resonance_hz > 1000 else 1.25))]}
-    try:
-        classes = list(dict.fromkeys(point.label for point in Sweep.checked(sweep).points()))
-    except BearingtwinError as error:
-        problem = in_labels(str(error).rpartition(": ")[2])
-        raise BearingtwinError(
-            f"A sweep puts the first defect on each race and on a ball. There, {problem}."
-        ) from None
+    classes = _labels(sweep)
     windows = {} if rate_hz == STUDY_RATE_HZ else {"windows": {"sample_rate_hz": rate_hz}}
     source, target = {"rig": "my_bench"}, {"rig": "my_target"}
     config = {
@@ -68,6 +61,15 @@ def sweep_config(simulation: Simulation) -> str:
         },
     }
     return HEADING + yaml.dump(config, Dumper=_Plain, sort_keys=False, default_flow_style=None)
+
+
+def _labels(sweep: dict[str, Any]) -> list[str]:
+    try:
+        return list(dict.fromkeys(point.label for point in Sweep.checked(sweep).points()))
+    except BearingtwinError as error:
+        problems = setting_problem(str(error).removeprefix("grid: "))
+    why = "A sweep also puts this defect on each race and on a ball."
+    raise RefusedError({field: f"{why} {text}" for field, text in problems.items()})
 
 
 class _Plain(yaml.SafeDumper):

@@ -1,5 +1,7 @@
 """Follows the uploads as the measurements of one point, as `bearingtwin trend` does."""
 
+import base64
+import math
 from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import replace
@@ -13,13 +15,15 @@ from bearingtwin.gui.task import Messages, Task
 from bearingtwin.gui.wording import sentence, table
 from bearingtwin.monitoring import advice
 from bearingtwin.monitoring.measuring import measure_file
-from bearingtwin.monitoring.records import PARTS, PLACES, Measurement
+from bearingtwin.monitoring.records import PARTS, PLACES, Measurement, read_measurements, write_measurements
 from bearingtwin.monitoring.routes import RouteFile, Visit
 from bearingtwin.monitoring.trends import Step, Trend, judge
 from bearingtwin.parallel import in_parallel
 from bearingtwin.twin.answers import ENVELOPE_LEVELS
 from bearingtwin.twin.verdicts import LINES
 
+POINT = "Measuring point"
+MOST_STAGES = 100
 MOST_SPECTRA = 200  # in a waterfall, which has about as many pixels
 TIMES = {
     "file": "as the files state them",
@@ -42,7 +46,10 @@ PLOTS: list[tuple[str, str | None, dict[str, tuple[str, str]]]] = [
 
 def show_trend(task: Task) -> Messages:
     """Give the point's state in words, and each channel's levels and envelope spectra over time."""
-    trend = yield from _judged(task)
+    measurements = yield from _measured(task)
+    (trend,) = judge(measurements)
+    # The server keeps nothing, so the page holds this table, and sends it back for a report.
+    write_measurements(stored := task.scratch / "measurements.parquet", measurements)
     status = trend.status
     facts = {
         "Advice": advice.advice(trend),
@@ -59,6 +66,7 @@ def show_trend(task: Task) -> Messages:
             "summary": advice.reason(trend),
             "facts": facts,
             "tables": [table("Files that could not be used", [], errors)] if errors else [],
+            "measurements": base64.b64encode(stored.read_bytes()).decode(),
             "files": [file.name for file in task.files],
             "channel": trend.channel,
             "channels": [_channel(name, steps, trend) for name, steps in trend.channels.items()],
@@ -67,33 +75,34 @@ def show_trend(task: Task) -> Messages:
 
 
 def download_report(task: Task) -> Messages:
-    """Give the page that `bearingtwin trend --report` writes."""
+    """Give the page of `bearingtwin trend --report`. The upload is the `measurements` that a trend gave."""
     from bearingtwin.monitoring.report import report_page  # Matplotlib is slow to import
 
-    trend = yield from _judged(task)
     yield {"stage": "Drawing the report"}
-    yield {"piece": report_page([trend])}
+    point = task.typed.get("point", "").strip() or POINT
+    stored = read_measurements(task.files[0])
+    trends = judge(replace(each, visit=each.visit._replace(point=point)) for each in stored)
+    yield {"piece": report_page(trends)}
     yield {"download": "trend.html"}
 
 
-def _judged(task: Task) -> Generator[dict[str, Any], None, Trend]:
+def _measured(task: Task) -> Generator[dict[str, Any], None, list[Measurement]]:
     request, _ = request_of(task)
     for name, count in Counter(file.name for file in task.files).items():
         if count > 1:
             raise RefusedError({"file": f"{count} files are called {name}. Choose those of one folder."})
-    point = task.typed.get("point", "").strip() or "Measuring point"
-    listed = [RouteFile(Visit("", point, file.name), request._replace(path=file)) for file in task.files]
+    listed = [RouteFile(Visit("", POINT, file.name), request._replace(path=file)) for file in task.files]
     measurements: list[Measurement] = []
-    for done, found in enumerate(in_parallel(measure_file, listed), start=1):
+    for done, found in enumerate(in_parallel(measure_file, listed)):
+        if not done % math.ceil(len(listed) / MOST_STAGES):
+            yield {"stage": f"Measured {done + 1} of {len(listed)} files"}
         measurements += [
             replace(each, error=task.without_folders(each.error), silence=task.without_folders(each.silence))
             for each in found
         ]
-        yield {"stage": f"Measured {done} of {len(listed)} files"}
-    (trend,) = judge(measurements)
-    if not trend.history:
-        raise RefusedError({"file": trend.errors[0].error})
-    return trend
+    if all(each.error for each in measurements):
+        raise RefusedError({"file": measurements[0].error})
+    return measurements
 
 
 def _channel(name: str, steps: Sequence[Step], trend: Trend) -> dict[str, Any]:

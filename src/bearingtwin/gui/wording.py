@@ -50,9 +50,9 @@ def described(found: FileDiagnosis, request: Request, unit: str) -> dict[str, An
     """Return the verdict's headline, its reason, a few facts to show beside them, and the tables."""
     diagnosis = found.diagnosis
     defects = " and ".join(DEFECT_NAMES[each.fault] for each in diagnosis.findings)
-    sure = f"{diagnosis.confidence:.0%}".replace("%", " %") + " that this verdict is right"
+    sure = f"{100 * diagnosis.confidence:.0f} % that this verdict is right"
     facts = {
-        "Confidence": sure if diagnosis.confidence else "none is given",
+        **({"Confidence": sure} if diagnosis.confidence else {}),
         **_severity(diagnosis),
         "Speed": f"{diagnosis.rpm:.0f} r/min, {SPEEDS[diagnosis.speed_source]}",
     }

@@ -135,7 +135,7 @@ export class Chart {
     this.plot.on("plotly_hover", snapped);
     this.plot.on("plotly_click", event => this.onPick(snapped(event)));
     this.plot.on("plotly_doubleclick", () => this.#goHome());
-    this.plot.on("plotly_relayout", () => this.zoom(this.plot.layout.xaxis.range));
+    this.plot.on("plotly_relayout", changes => Object.keys(changes).length && this.zoom(this.plot.layout.xaxis.range));
   }
 
   #goHome() {

@@ -36,9 +36,9 @@ export function markFrequencies(chart, cursors, shownParts) {
 export function markFound(chart, found) {
   const state = chart.addSwitch("▼ found", {}, true);
   chart.layers.push(([, top]) => {
-    const shown = state.on ? found : [];
+    const shown = found.filter(({ hz }) => state.on && hz >= chart.range[0] && hz <= chart.range[1]);
     const marker = { symbol: "triangle-down", size: 10, color: shown.map(each => LOOKS[each.part].color) };
-    return { traces: [{ x: shown.map(each => each.hz), y: shown.map(() => 0.98 * top), mode: "markers", marker }] };
+    return { traces: [{ x: shown.map(each => each.hz), y: shown.map(() => 0.98 * top), mode: "markers", marker, cliponaxis: false }] };
   });
 }
 

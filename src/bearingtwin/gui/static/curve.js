@@ -1,11 +1,9 @@
 // Evenly spaced values of any length: a waveform or a spectrum.
+import { bytesOf } from "./server.js";
 
 export class Curve {
   constructor({ start, step, values }) {
-    const text = atob(values);
-    const bytes = new Uint8Array(text.length);
-    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-    Object.assign(this, { start, step, values: new Float32Array(bytes.buffer) });
+    Object.assign(this, { start, step, values: new Float32Array(bytesOf(values).buffer) });
     this.end = this.x(this.values.length - 1);
   }
 

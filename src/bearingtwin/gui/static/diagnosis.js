@@ -22,10 +22,8 @@ export function diagnosisView(element, bench) {
 
   function draw(parent, result) {
     parent.append(verdict(result, MOODS[result.verdict] ?? "bad"));
-    if (result.curves) {
-      const charts = drawSignals(parent, result, "recording");
-      charts.envelope.element.after(overlayControls(result, charts));
-    }
+    const charts = drawSignals(parent, result, "recording");
+    if (result.band_hz) charts.envelope.element.after(overlayControls(result, charts));
     parent.append(...result.tables.map(table));
   }
 
@@ -44,7 +42,10 @@ export function diagnosisView(element, bench) {
       say("note", "Simulating…");
       const overlay = await view.run("overlay", {
         values: { ...settings, like: JSON.stringify(like) },
-        onProblems: problems => say("problem", `Not simulated. ${Object.values(problems).join(" ")}`),
+        onProblems: problems => {
+          const where = choice.value === "bench" ? " with the test bench's settings" : "";
+          say("problem", `This cannot be simulated${where}. ${Object.values(problems).join(" ")}`);
+        },
       });
       if (!overlay) return note.className === "note" && say("note", "");
       for (const [kind, chart] of Object.entries(charts)) chart.setOverlay(new Curve(overlay.curves[kind]), overlay.name);

@@ -31,10 +31,10 @@ export class Files {
     this.view.part("reuse").hidden = true;
   }
 
-  // Runs an action on the files, once their channels are listed. Without `draw`, it gives a download.
+  // Runs an action on the files, once their channels are listed.
   async submit(action, draw) {
     await this.#reading;
-    await (draw ? this.view.show(action, draw, this.list) : this.view.download(action, this.list));
+    await this.view.show(action, draw, this.list);
   }
 
   async #choose(chosen) {

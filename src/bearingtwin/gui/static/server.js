@@ -30,6 +30,13 @@ export async function ask(action, values, files, signal, onStage) {
   throw new Refused({ "": "The server does not answer. Is bearingtwin gui still running?" });
 }
 
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
 async function refusal(response) {
   if (response.status === 403) return "bearingtwin gui was started anew. Open the address that it printed.";
   if (response.status === 507) return response.text();

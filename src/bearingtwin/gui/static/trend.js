@@ -3,13 +3,14 @@ import { button, make, table, verdict } from "./dom.js";
 import { Files } from "./files.js";
 import { drawLevels, drawWaterfall } from "./history.js";
 import { empty } from "./plotly.js";
+import { bytesOf } from "./server.js";
 import { View } from "./view.js";
 
 const MOODS = { stable: "good", watch: "doubtful", alarm: "bad" };
 
 // `diagnose` opens one file in its own view, with a form's settings and a channel's name.
 export function trendView(element, diagnose) {
-  const view = new View(element, action => files.submit(action, action === "trend" && draw));
+  const view = new View(element, () => files.submit("trend", draw));
   const files = new Files(view);
 
   function draw(parent, result, settings) {
@@ -17,9 +18,16 @@ export function trendView(element, diagnose) {
     const choice = make("select", {}, ...result.channels.map(({ name, state }) => new Option(`${name}: ${state}`)));
     choice.selectedIndex = Math.max(0, result.channels.findIndex(each => each.name === result.channel));
     choice.onchange = () => drawChannel(plots, result.channels[choice.selectedIndex], result.files, settings);
-    parent.append(verdict(result, MOODS[result.state]));
-    if (result.channels.length > 1) parent.append(make("p", { className: "line" }, make("label", {}, "Channel shown ", choice)));
-    parent.append(plots, ...result.tables.map(table));
+    const point = make("input", { className: "point", placeholder: "such as pump 3, drive end" });
+    const stored = new File([bytesOf(result.measurements)], "measurements.parquet");
+    const controls = make(
+      "p",
+      { className: "line" },
+      result.channels.length > 1 && make("label", {}, "Channel shown ", choice),
+      make("label", {}, "Title for a report ", point),
+      button("Download report", () => view.download("report", { values: { point: point.value }, files: [stored] })),
+    );
+    parent.append(verdict(result, MOODS[result.state]), controls, plots, ...result.tables.map(table));
     if (result.channels.length) choice.onchange();
   }
 

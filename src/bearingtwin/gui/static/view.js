@@ -65,8 +65,8 @@ export class View {
     this.part("results").scrollIntoView({ block: "start" });
   }
 
-  async download(action, files = []) {
-    const answer = await this.run(action, { files });
+  async download(action, options) {
+    const answer = await this.run(action, options);
     if (answer) save(answer.download, answer.pieces);
   }
 
