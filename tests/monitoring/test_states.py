@@ -119,6 +119,7 @@ def test_growth_at_1x_is_no_bearing_fault():
 def test_a_zone_is_a_limit_only_where_the_class_is_known():
     assert states(series((4, {"zone": "D", "machine_class": "group2-rigid"}))) == "waaa"
     assert states(series((4, {"zone": "D"}))) == "swww"
+    assert states(series((4, {"gain": 3, "unit": "g"}))) == "swww"
 
 
 @pytest.mark.parametrize("power", [0, 1, 2.5])

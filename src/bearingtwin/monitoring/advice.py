@@ -27,12 +27,12 @@ TROUBLES = DEFECT_NAMES | {
     "broadband": "a rise of the broadband level",
     "1x": "growth at 1×",
     "2x": "growth at 2×",
-    "velocity": "a high velocity",
+    "level": "a high overall level",
 }
 _CHECKS = {
     "1x": "Check the balance: look for deposits or lost parts on the rotor, a bent shaft or a soft foot",
     "2x": "Check the alignment, the coupling and the holding-down bolts",
-    "velocity": "Check the balance, the alignment and the foundation",
+    "level": "Check the balance, the alignment, the foundation and the lubrication",
 }
 _REPAIRS = {
     "slight": "Check the lubrication, order a spare bearing, and measure more often",
@@ -129,8 +129,8 @@ def advice(trend: Trend) -> str:
     if status.source:
         return f"No work on this bearing: it picks up {status.source}, so measure it again after that repair."
     if status.sign is None:
-        if status.state != STABLE or status.skipped:
-            return "Check the sensor and the files, and measure while the machine runs."
+        if status.state != STABLE or any(steps[-1].status.skipped for steps in trend.channels.values()):
+            return "Check the sensors and the files, and measure while the machine runs."
         return "No action: keep to the usual interval."
     if not status.lasts and status.fault:
         return "The levels are back down, but a bearing does not heal: unless it is new, measure more often."

@@ -13,7 +13,7 @@ from bearingtwin.twin.diagnosis import Metered, graded, shown_order
 from bearingtwin.twin.files import NoSpeedError, examine_file
 from bearingtwin.twin.verdicts import Case, conclude
 
-DEAD = "the sensor is dead: its signal is constant"
+DEAD = "the sensor is dead, with a constant signal"
 
 
 def measure_file(listed: RouteFile, envelopes: bool = True) -> list[Measurement]:

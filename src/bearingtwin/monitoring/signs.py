@@ -7,17 +7,17 @@ import numpy as np
 from bearingtwin.monitoring.baselines import Baseline, Departure
 from bearingtwin.monitoring.records import PARTS, PLACES, Measurement
 from bearingtwin.recordings import HEALTHY
-from bearingtwin.twin.answers import DAMAGED, ENVELOPE_LEVELS, SEVERITIES
+from bearingtwin.twin.answers import DAMAGED, DEFECT_LIMITS_G, ENVELOPE_LEVELS, SEVERITIES
 
 # Where several signs show, the first one names the trouble.
-SIGNS = (*PARTS, "impacts", "broadband", "1x", "2x", "velocity")
+SIGNS = (*PARTS, "impacts", "broadband", "1x", "2x", "level")
 # The level that shows each sign best. The onset and the growth are read from it.
 LEVEL_OF = ENVELOPE_LEVELS | {
     "impacts": "high_rms",
     "broadband": "broadband",
     "1x": "shaft_1x",
     "2x": "shaft_2x",
-    "velocity": "velocity_mm_s",
+    "level": "rms",
 }
 OF_BEARING = SIGNS[: SIGNS.index("1x")]
 WATCH = 0.5  # of an alarm's share
@@ -40,7 +40,8 @@ def signs_of(measurement: Measurement, baseline: Baseline | None, departure: Dep
     rises = dict.fromkeys(SIGNS, 0.0)
     # Zones are limits only for a machine whose class the user has given.
     zones = {"C": WATCH, "D": 1.0} if measurement.machine_class else {"D": WATCH}
-    rises["velocity"] = zones.get(measurement.zone or "", 0.0)
+    loud = measurement.unit == "g" and measurement["rms"] >= DEFECT_LIMITS_G[-1]
+    rises["level"] = max(zones.get(measurement.zone or "", 0.0), WATCH * loud)
     shares = dict(rises)
     if baseline and departure:
         rise = np.nan_to_num(departure.rise - departure.doubt)

@@ -216,13 +216,7 @@ def _growth(steps: Sequence[Step], status: Status) -> Growth | None:
     if status.state == STABLE or status.onset is None or status.sign is None:
         return None
     # A part's peak stops growing long before its damage does, so a bearing is followed by its whole level.
-    name = (
-        "high_rms"
-        if status.sign in OF_BEARING
-        else "rms"
-        if status.sign == "velocity"
-        else LEVEL_OF[status.sign]
-    )
+    name = "high_rms" if status.sign in OF_BEARING else LEVEL_OF[status.sign]
     first, timed = max(status.onset - 1, 0), steps[-1].time is not None
     pairs = [
         (_moment(step.time, place), step.status.rise[PLACES[name]])

@@ -12,6 +12,7 @@ DEFECT_NAMES = {
     "cage": "cage defect",
 }
 SEVERITIES = ("none", "slight", "moderate", "severe")
+DEFECT_LIMITS_G = (0.5, 2.0)  # the r.m.s. from which a defect is moderate, and severe; no standard sets these
 # The name of the envelope's level at each part's defect frequency.
 ENVELOPE_LEVELS = {
     "inner": "envelope_bpfi",

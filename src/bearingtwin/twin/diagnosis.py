@@ -11,7 +11,14 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.signals.levels import LevelMeter, Unit, iso_zone
 from bearingtwin.signals.lines import PEAK_REACH, LineMeter
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.answers import DAMAGED, ENVELOPE_LEVELS, SEVERITIES, Diagnosis, EnvelopeSpectrum
+from bearingtwin.twin.answers import (
+    DAMAGED,
+    DEFECT_LIMITS_G,
+    ENVELOPE_LEVELS,
+    SEVERITIES,
+    Diagnosis,
+    EnvelopeSpectrum,
+)
 from bearingtwin.twin.detector.network import Detector, load_detector
 from bearingtwin.twin.detector.orders import PARTS, Orders
 from bearingtwin.twin.requests import Declared, KnownBearing
@@ -23,7 +30,6 @@ RPM_LIMITS = (30, 30_000)
 RATE_LIMITS_HZ = (100, 1e6)
 SPEED_POINTS = 256  # at which a measured speed is read in each stretch
 SPEED_REACH = 0.09  # by which share a speed may be off, unless a tacho or the shaft's harmonics confirm it
-DEFECT_LIMITS_G = (0.5, 2.0)  # the r.m.s. from which a defect is moderate, and severe; no standard sets these
 
 
 @dataclass
