@@ -183,6 +183,13 @@ def test_the_source_is_blamed_and_a_second_defect_is_not_hidden():
     assert "alarm" not in [step.status.state for step in trends[-1].history]
 
 
+def test_a_neighbour_that_comes_first_on_the_route_is_not_blamed():
+    cases = [{}] * 20 + [DEFECT] * 2
+    later = [taken(day + 0.01, **case) for day, case in enumerate(cases)]
+    neighbour, source = judge(series(SOUND, (2, DEFECT | {"peak": 5, "gain": 1}), point="NDE") + later)
+    assert (neighbour.status.state, neighbour.status.source, source.status.state) == ("watch", "DE", "alarm")
+
+
 def test_a_channel_keeps_its_history_when_each_file_names_it_anew():
     renamed = [replace(each, channel=f"X{day}_DE") for day, each in enumerate(series(SOUND, (3, DEFECT)))]
     assert states(renamed).endswith("swaa")

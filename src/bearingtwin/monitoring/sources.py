@@ -9,7 +9,7 @@ import numpy as np
 
 from bearingtwin.monitoring.records import PARTS, PLACES, Measurement
 from bearingtwin.monitoring.signs import OF_BEARING
-from bearingtwin.monitoring.states import ALARM, STABLE, WATCHED, Status
+from bearingtwin.monitoring.states import ALARM, WATCHED, Status
 from bearingtwin.twin.answers import ENVELOPE_LEVELS
 
 LOUDER = 1.4  # by this factor the source must be stronger, until it has been found
@@ -30,6 +30,7 @@ class _Heard(NamedTuple):
     """The trouble that a sensor hears at one time."""
 
     status: Status
+    moment: float
     unit: str
     added: float  # the r.m.s. that has come on top of the baseline, in the high band
     peak: float  # the same in the envelope, at the frequency of the named part
@@ -67,12 +68,17 @@ def trace_sources(sensors: Sequence[Sensor]) -> None:
             if own := heard.get(number):
                 before = sources.get(number)
                 others = [
-                    n for n in heard if n != number and _explains(heard[n], own, 1 if n == before else LOUDER)
+                    n
+                    for n in heard
+                    if n != number
+                    and sources.get(n) is None
+                    and _explains(heard[n], own, 1 if n == before else LOUDER)
                 ]
                 gone = own.status.state == WATCHED and own.status.fault and not own.status.lasts
-                sources[number] = max(others, key=lambda n: heard[n].added, default=before if gone else None)
-                found.append((number, place, sources[number], gone and not others))
+                source = max(others, key=lambda n: heard[n].added, default=before if gone else None)
+                found.append((number, place, source, gone and not others))
         for number, place, source, over in found:
+            sources[number] = source
             if source is not None:
                 status = sensors[number].statuses[place]
                 clear = Status(rise=status.rise, skipped=status.skipped)
@@ -84,9 +90,9 @@ def trace_sources(sensors: Sequence[Sensor]) -> None:
 
 
 def _heard(sensor: Sensor, place: int, before: _Heard | None) -> _Heard:
-    """Each level is the median of the last three measurements."""
+    """Each level is the median of the last three measurements, or the latest if only that shows trouble."""
     status, latest = sensor.statuses[place], sensor.measurements[place]
-    span = slice(max(place - 2, 0), place + 1)
+    span = slice(max(place - 2 * status.lasts, 0), place + 1)
     recent = [
         pair
         for pair in zip(sensor.measurements[span], sensor.statuses[span], strict=True)
@@ -98,18 +104,20 @@ def _heard(sensor: Sensor, place: int, before: _Heard | None) -> _Heard:
         squares = [level**2 * (1 if np.isnan(rise) else 1 - 10 ** (-rise / 10)) for level, rise in rises]
         return float(median(np.sqrt(np.nan_to_num(squares).clip(min=0))))
 
+    moment = sensor.moments[place]
     if status.sign not in PARTS:
-        return _Heard(status, latest.unit, added("high_rms"), 0.0, np.nan, np.nan)
+        return _Heard(status, moment, latest.unit, added("high_rms"), 0.0, np.nan, np.nan)
     orders = [order for each, _ in recent if not np.isnan(order := each[f"order_{status.sign}"])]
     order = orders[-1] if orders else before.order if before else np.nan
     peak = added(ENVELOPE_LEVELS[str(status.sign)])
-    return _Heard(status, latest.unit, added("high_rms"), peak, order, order * latest.rpm / 60)
+    return _Heard(status, moment, latest.unit, added("high_rms"), peak, order, order * latest.rpm / 60)
 
 
 def _explains(other: _Heard, own: _Heard, factor: float) -> bool:
-    if other.unit != own.unit or other.status.state == STABLE:
-        return False
-    if other.status.state != ALARM and (own.status.state == ALARM or not other.status.fault):
+    # On a route, the source may be a few minutes short of the second measurement that its alarm needs.
+    due = not other.status.lasts and not other.status.fault and other.moment < own.moment
+    as_bad = other.status.state == ALARM or due or (own.status.state != ALARM and other.status.fault)
+    if other.unit != own.unit or not as_bad:
         return False
     if own.status.sign not in PARTS:
         return other.added > factor * own.added
