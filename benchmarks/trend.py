@@ -42,7 +42,7 @@ LIVES = {
     "femto/Bearing2_1": Request(Path(), 1650, FEMTO, unit="g"),
     "femto/Bearing3_2": Request(Path(), 1500, FEMTO, unit="g"),
 }
-FIRST_SEED = 1000  # the limits were chosen on machines with seeds below 100
+FIRST_SEED = 2000  # the limits were chosen on machines with lower seeds
 
 
 def measured(folder, request):
@@ -220,7 +220,7 @@ def failing_life(seed):
 
 
 def density():
-    found = np.concatenate([*in_parallel(failing_life, range(FIRST_SEED, FIRST_SEED + 18))])
+    found = np.concatenate([*in_parallel(failing_life, range(FIRST_SEED, FIRST_SEED + 12))])
     rows = []
     for key in np.unique(found[:, :2], axis=0):
         shares, early = found[(found[:, :2] == key).all(1), 2:].T

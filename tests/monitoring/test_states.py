@@ -111,7 +111,7 @@ def test_short_measurements_are_judged_by_their_levels_and_a_passing_load_ends_i
 
 
 def test_growth_at_1x_is_no_bearing_fault():
-    (trend,) = judge(series(SOUND, (3, {"shaft_1x": 6})))
+    (trend,) = judge(series(SOUND, (3, {"shaft_1x": 10})))
     assert (trend.status.state, trend.status.sign, trend.status.fault) == ("alarm", "1x", None)
     assert "balance" in advice(trend)
 

@@ -54,9 +54,10 @@ def signs_of(measurement: Measurement, baseline: Baseline | None, departure: Dep
         rises["impacts"] = min(share("high_rms", least_db), share("peak", least_db + DOUBLE_DB))
         if measurement.verdict == DAMAGED:
             rises["impacts"] = max(rises["impacts"], share("high_rms", DOUBLE_DB))
-        rises["1x"] = share("shaft_1x", 2 * DOUBLE_DB)
-        # 2× is often faint, so any neighbour's tone can outdo it. Only the velocity makes it an alarm.
-        rises["2x"] = min(share("shaft_2x", 2 * DOUBLE_DB), 0.9)
+        # A neighbour at a like speed, or a resonance, can raise 1× fourfold. 2× is often so faint that any
+        # tone can outdo it, so only the velocity makes that an alarm.
+        rises["1x"] = share("shaft_1x", 3 * DOUBLE_DB)
+        rises["2x"] = min(share("shaft_2x", 3 * DOUBLE_DB), 0.9)
         rises |= {part: share(name, DOUBLE_DB) for part, name in ENVELOPE_LEVELS.items()}
         shares = dict(rises)
         louder_db = max(float(np.nan_to_num(departure.rise[PLACES["high_rms"]])), 0)

@@ -205,7 +205,7 @@ class _Follower:
         """From how far the level has risen, twice in a row, or from the level itself if its unit is known."""
         name = "high_rms" if status.sign in (*OF_BEARING, None, "level") else LEVEL_OF[str(status.sign)]
         rise_db = 0.0 if status.rise is None else float(np.nan_to_num(status.rise[PLACES[name]]))
-        self._levels_db = [*self._levels_db[-1:], rise_db - (0 if name == "high_rms" else SEVERE_DB[0])]
+        self._levels_db = [*self._levels_db[-1:], rise_db - (0 if name == "high_rms" else SEVERE_DB[1])]
         if status.state == STABLE:
             return "none"
         grades = [1 + sum(min(self._levels_db) >= limit for limit in SEVERE_DB)]
