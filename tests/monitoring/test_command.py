@@ -153,7 +153,8 @@ def test_ims_alarms_on_the_first_bearing_in_time_and_for_good(real_data, capsys)
 
 @pytest.mark.parametrize(("life", "rpm"), [("Bearing1_1", 1800), ("Bearing2_1", 1650), ("Bearing3_2", 1500)])
 def test_femto_alarms_before_the_end_and_not_in_the_first_fifth(real_data, capsys, life, rpm):
-    history = json.loads(run(capsys, real_data / "femto" / life, "--rpm", rpm, "--json")[1])[0]["history"]
+    every_second = sorted((real_data / "femto" / life).iterdir())[::-2]
+    history = json.loads(run(capsys, *every_second, "--rpm", rpm, "--json")[1])[0]["history"]
     first = next(each for each in history if each["state"] == "alarm")
     assert 0.2 < int(first["file"][-9:-4]) / int(history[-1]["file"][-9:-4]) < 1
 
