@@ -161,7 +161,7 @@ def test_the_first_screen_says_what_ran_on_which_data_and_what_one_seed_cannot_t
     for words in ("24 runs of 8 methods, 3 tasks and 1 seed", f"Trained on real recordings of {SOURCE}"):
         expect(card).to_contain_text(words)
     expect(card).to_contain_text(f"real recordings of {TARGET} and plant and simulated recordings of bench")
-    expect(card.locator(".badge")).to_have_text("partly simulated data")
+    expect(card.locator(".badge")).to_have_text("tested partly on simulated data")
     for kind, own in runs.dropna(subset="accuracy").groupby("test_data"):
         best, line = own.loc[own["accuracy"].idxmax()], card.locator("li", has_text=f"{kind} targets")
         for words in (best["method"], f"{100 * best['accuracy'] + 1e-9:.1f} %", "One seed cannot tell"):
@@ -198,6 +198,9 @@ def test_real_and_simulated_targets_have_their_own_averages_and_a_joint_one(repo
     runs = pd.read_parquet(work / "results/cross_rig/full/runs.parquet").query("method == 'source_only'")
     means = {f"average of {kind} targets": own["accuracy"].mean() for kind, own in runs.groupby("test_data")}
     assert len(set(means.values())) == 2
+    expect(page.locator(".headline")).to_contain_text("1 real task or 1 simulated task × 1 seed")
+    kinds = page.locator(".headline > div td:first-child")
+    expect(kinds).to_have_text(["real"] * 8 + ["simulated"] * 8)
     table = page.locator("details", has_text="Accuracy by task").locator("table").first
     cells = {row.split("\t")[1]: row.split("\t")[2] for row in table.locator("tr").all_inner_texts()}
     for name, mean in (means | {"average": runs["accuracy"].mean()}).items():

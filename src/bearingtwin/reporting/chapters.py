@@ -108,7 +108,7 @@ def study_chapter(study: StudyFacts, style: Plots) -> Chapter:
         _what_ran(study, named, recordings),
         outcomes,
         blocks(summary, titles),
-        badge="simulated data only" if simulated.all() else "partly simulated data" * bool(simulated.any()),
+        badge=f"tested {'partly ' * (not simulated.all())}on simulated data" if simulated.any() else "",
         caveats=list(dict.fromkeys(reasons)),
         paper=blocks(paper.read_text(encoding="utf-8")) if paper.is_file() else (),
         pictures=[picture(path, caption(study.name, path.stem, suites)) for path in figures],

@@ -51,7 +51,8 @@ def _contests(study: StudyFacts, runs: pd.DataFrame) -> Iterator[tuple[str, pd.D
             fixed = [axis for axis in axes if contest[axis].nunique(dropna=False) == 1]
             parts = [f"Suite “{spaced(str(suite))}”" * bool(suite), f"{kind} targets" * mixed]
             parts += [f"{spaced(axis)} {shown(contest[axis].iloc[0])}" for axis in fixed]
-            yield ", ".join(filter(None, parts)), contest
+            subject = ", ".join(filter(None, parts))
+            yield subject[:1].upper() + subject[1:], contest
 
 
 def _of_methods(study: StudyFacts, subject: str, runs: pd.DataFrame) -> Finding:
@@ -113,7 +114,6 @@ def _winner(entrants: dict[str, pd.DataFrame], kind: str) -> str:
 
 
 def _against_next(study: StudyFacts, entrants: dict[str, pd.DataFrame]) -> str:
-    """A two-sided test against the runner-up needs no correction for others (Hung and Fithian, 2019)."""
     if len(entrants) == 1:
         return ""
     (_, best), (name, second), *_ = entrants.items()

@@ -131,7 +131,7 @@ def _checked(folder: Path) -> tuple[int | None, pd.DataFrame | None]:
 def _data_check(folder: Path) -> list[str]:
     count, findings = _checked(folder)
     if findings is None:
-        return [] if count is None else ["No data check ran, since every recording is simulated."]
+        return [] if count is None else ["No data check ran, since it leaves out simulated data."]
     counts = ", ".join(f"{problem} ({n})" for problem, n in findings["problem"].value_counts().items())
     found = f"has remarks on {counts}, which its table lists" if counts else "found nothing wrong"
     return [f"The data check of {counted(count or 0, 'real recording')} {found}."]

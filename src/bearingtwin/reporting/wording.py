@@ -58,7 +58,8 @@ _CONFUSION = (
 _BAND = " Lines are means over seeds, and bands are 95 % intervals where there are two seeds or more."
 _SIGNALS = (
     "The vibration of a healthy bearing and of each fault, and its envelope spectrum, which shows how often "
-    "impacts repeat. Vertical lines mark the defect frequencies that the bearing's geometry predicts."
+    "impacts repeat. Vertical lines mark the defect frequencies that the bearing's geometry predicts: "
+    "BPFI for the inner race, BPFO for the outer race, and 2×BSF for a ball."
 )
 # By the name of a figure's file, in the order in which they are shown.
 CAPTIONS = {
@@ -120,6 +121,19 @@ _TERMS = {
     ),
     r"Eqs?\. \d": ("Eq.", "An equation's number in the paper that describes the method."),
     r"t-SNE": ("t-SNE", "A map in two dimensions that keeps windows with similar features close together."),
+    r"[Nn]ot held out": ("Not held out", "The tested rig had a part in choosing the method or its settings."),
+    r"[Nn]ot blind": ("Not blind", "The tested rig's recordings were known when the settings were chosen."),
+    r"wrong part": (
+        "Outcomes",
+        "The tables count recordings. Damaged: a defect was found, but its part not named. Inconclusive: "
+        "there was no verdict. Missed: a defect was called healthy. Wrong part: a part was named that the "
+        "label lacks. False alarm: a healthy bearing was called defective.",
+    ),
+    r"[Bb]earing withheld": ("Bearing withheld", "The diagnosis was not told the bearing's geometry."),
+    r"[Kk]urtogram": (
+        "Kurtogram rule",
+        "The textbook baseline: seek each defect's peaks in the envelope of the most impulsive band.",
+    ),
     r"[Kk]urtosis": ("Kurtosis", "How impulsive a signal is. Gaussian noise has 3."),
 }
 

@@ -28,6 +28,7 @@ from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.reporting.sweeps import axes_of, shown, with_entrants
 
 AVERAGE = "average"
+TESTED_ON = "tested on"
 PAIRS_SHOWN = 50
 _TITLES = {
     "accuracy": "accuracy",
@@ -44,7 +45,7 @@ def cross_rig_tables(folder: Path, tables: Path) -> None:
     runs = read_runs(folder)
     axes = axes_of(folder, runs)
     write_csv(folder / "summary.csv", summary := summarise(runs, [*axes, "method"]))
-    table = scores_table(summary, axes).assign(**{"tested on": summary["test_data"]})
+    table = scores_table(summary, axes).assign(**{TESTED_ON: summary["test_data"]})
     title = f"Cross-rig adaptation, tested on {test_data(runs)} data"
     write_text(tables / "summary.tex", latex(table, f"{title}. {spread(runs)}"))
     write_text(
@@ -59,10 +60,15 @@ def cross_rig_tables(folder: Path, tables: Path) -> None:
 
 
 def spread(runs: pd.DataFrame) -> str:
-    """Say what a summary's numbers are."""
-    tasks, seeds = counted(runs["task"].nunique(), "task"), counted(runs["seed"].nunique(), "seed")
-    several = runs["task"].nunique() * runs["seed"].nunique() > 1
-    return f"Per cent, {'mean ± standard deviation over' if several else 'of'} {tasks} × {seeds}."
+    """Say what a summary's numbers are. Tasks without labels have no part in them."""
+    if (scored := runs.dropna(subset="accuracy")).empty:
+        return "No target has labels, so there are no scores."
+    counts, seeds = scored.groupby("test_data")["task"].nunique(), scored["seed"].nunique()
+    tasks = " or ".join(
+        counted(count, f"{kind} task" if len(counts) > 1 else "task") for kind, count in counts.items()
+    )
+    numbers = "mean ± standard deviation over" if counts.max() * seeds > 1 else "of"
+    return f"Per cent, {numbers} {tasks} × {counted(seeds, 'seed')}."
 
 
 def legend(table: pd.DataFrame) -> str:
@@ -77,7 +83,10 @@ def legend(table: pd.DataFrame) -> str:
 
 
 def scores_table(summary: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
-    """Return a row for each method and point. The best of each point, or of a lone method, is bold."""
+    """Return a row for each method and point, with real targets apart from simulated ones.
+
+    The best of each point, or of a lone method, is bold.
+    """
     table = summary[[*axes, "method"]].map(shown)
     shared = [axis for axis in axes if summary[axis].notna().all() and summary["method"].nunique() > 1]
     points = [summary["test_data"], *(table[axis] for axis in shared)]
@@ -86,6 +95,9 @@ def scores_table(summary: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
             deviations = summary.get(f"{score}_sd", pd.Series(index=summary.index, dtype=float))
             cells = summary[score].combine(deviations, mean_sd)
             table[title] = best_in_bold(cells, summary[score], points)
+    if summary["test_data"].nunique() > 1:
+        table.insert(0, TESTED_ON, summary["test_data"])
+        table = table.sort_values(TESTED_ON, kind="stable")
     return table.rename(columns=spaced)
 
 
