@@ -77,8 +77,11 @@ def test_every_command_and_option_exists(page):
 
 
 def test_the_readme_leads_to_every_page():
-    linked = {ROOT / link.path for link in links_of(ROOT / "README.md")}
-    assert [page.name for page in DOCS if page not in linked] == []
+    reached = [ROOT / "README.md"]
+    for page in reached:
+        targets = {(page.parent / link.path).resolve() for link in links_of(page)}
+        reached += [each for each in DOCS if each in targets and each not in reached]
+    assert [page.name for page in DOCS if page not in reached] == []
 
 
 def test_the_checks_find_what_is_broken(tmp_path):
