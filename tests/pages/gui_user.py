@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -142,3 +143,33 @@ class Chart:
             self.plot.locator(".nsewdrag").first.bounding_box(),
         )
         return box["x"] + (x - low) / (high - low) * box["width"], box["y"] + box["height"] / 2
+
+
+def long_run(user, server):
+    """Start a simulation that would take long, and return its solver's process."""
+    user.open("Test bench")
+    user.enter({"seconds": "20", "solver.rate_hz": "900000"})
+    user.view.get_by_role("button", name="Simulate").click()
+    expect(user.view.locator(".stage")).to_have_text("Simulating", timeout=FIRST_USE_MS)
+    deadline = time.monotonic() + 60
+    while not (solvers := [each for each in server.children(recursive=True) if each.name() == "Bench"]):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return solvers[0]
+
+
+def ends_soon(processes, scratch):
+    """Whether the processes end, and the tasks' files go, long before the work would be done."""
+
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + 5
+    while (
+        left := any(map(alive, processes)) or any(scratch.glob("bearingtwin*"))
+    ) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not left

@@ -7,9 +7,8 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import numpy as np
-import psutil
 import pytest
-from pages.gui_user import BPFI, BPFO, FIRST_USE_MS, RATE_HZ, RPM, SIZES, User, served, vibration
+from pages.gui_user import BPFI, BPFO, RATE_HZ, RPM, SIZES, User, ends_soon, long_run, served, vibration
 from playwright.sync_api import expect
 from scipy.io import savemat
 
@@ -243,12 +242,18 @@ def test_a_file_that_is_too_short_has_changed_on_disk_or_is_no_recording(user, t
     assert user.sees(user.view.locator(".problem"))
     user.choose(path)
     assert user.problems()["file"].startswith("Cannot read pump.mat: its format is not read")
+    os.truncate(path, 201 * 10**6)
+    user.choose(path)
+    assert "limit of 200 MB" in user.problems()["file"]
 
 
 def test_bad_values_are_marked_at_once_in_their_own_fields_on_the_screen(user):
     user.open("Test bench")
     wrong = {
-        "bearing.ball_diameter_mm": ("50", "9 fit on a pitch diameter of 39.04 mm only up to 13.35 mm."),
+        "bearing.ball_diameter_mm": (
+            "50",
+            "At most 13.35 mm, for 9 balls to fit on a pitch diameter of 39.04 mm.",
+        ),
         "rpm": ("1,500", "1,500 could be 1500 or 1.500; write one of these."),
         "load_n": ("", "Enter a value."),
         "seconds": ("3600", "This must be at most 20."),
@@ -263,6 +268,7 @@ def test_bad_values_are_marked_at_once_in_their_own_fields_on_the_screen(user):
 
     # A field at the far end of the form, in a fold that is closed.
     user.press("Back to the default settings")
+    assert not user.problems()
     user.enter({"solver.settle_s": "99"})
     user.view.get_by_text("Solver", exact=True).click()
     user.field("rpm").press("Enter")
@@ -317,36 +323,6 @@ def test_the_benchs_settings_give_the_command_lines_signal(user, tmp_path):
     assert main(["simulate", *options, *(f"--set={each}" for each in changes), f"--output={same}"]) == 0
     assert user.download("Download signal").read_bytes() == same.read_bytes()
     assert "kind: spall" in user.download("Sweep config").read_text()
-
-
-def long_run(user, server):
-    """Start a simulation that would take long, and return its solver's process."""
-    user.open("Test bench")
-    user.enter({"seconds": "20", "solver.rate_hz": "900000"})
-    user.view.get_by_role("button", name="Simulate").click()
-    expect(user.view.locator(".stage")).to_have_text("Simulating", timeout=FIRST_USE_MS)
-    deadline = time.monotonic() + 60
-    while not (solvers := [each for each in server.children(recursive=True) if each.name() == "Bench"]):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return solvers[0]
-
-
-def ends_soon(processes, scratch):
-    """Whether the processes end, and the tasks' files go, long before the work would be done."""
-
-    def alive(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 5
-    while (
-        left := any(map(alive, processes)) or any(scratch.glob("bearingtwin*"))
-    ) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return not left
 
 
 def test_a_long_run_can_be_cancelled(user, server):

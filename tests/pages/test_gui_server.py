@@ -1,11 +1,14 @@
 """What the GUI's server refuses, and the messages and configs that it gives. None of this needs a browser."""
 
 import io
+import json
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pages.gui_user import BPFO, vibration
 
 from bearingtwin.cli.main import main
 from bearingtwin.gui import limits
@@ -51,7 +54,7 @@ def test_every_request_needs_the_token_and_this_site_and_uploads_are_limited(mon
 @pytest.mark.parametrize(
     ("typed", "field", "words"),
     [
-        ({"bearing.balls": "40"}, "bearing.balls", "At most 15 of 7.94 mm fit"),
+        ({"bearing.balls": "40"}, "bearing.balls", "At most 15 balls of 7.94 mm fit"),
         ({"bearing.balls": "8,5"}, "bearing.balls", "whole number"),
         ({"load_n": "-3"}, "load_n", "This must be from 0"),
         ({"rpm": "1500", "rpm.end": "2"}, "rpm.end", "This must be from 10"),
@@ -110,6 +113,17 @@ def test_what_the_simulator_refuses_only_as_it_starts_has_its_field_too(tmp_path
     *_, last = answer(Task("simulate", typed, [], tmp_path, None))
     assert list(last["problems"]) == ["seconds"]
     assert "check “Speed”, “Edge length”" in last["problems"]["seconds"]
+
+
+def test_only_an_overlay_needs_openmodelica(tmp_path):
+    np.save(path := tmp_path / "pump.npy", vibration(BPFO))
+    typed = {"rate": "12000", "rpm": "1500", "known_by": "designation", "designation": "6205"}
+    *_, last = answer(Task("diagnose", typed, [path], tmp_path, "absent-omc"))
+    assert last["result"]["verdict"] == "outer"
+    *_, last = answer(
+        Task("overlay", {"like": json.dumps(last["result"]["like"])}, [], tmp_path, "absent-omc")
+    )
+    assert "'absent-omc' is no program" in last["problems"][""]
 
 
 def test_a_diagnosis_names_every_bad_field_at_once(tmp_path):

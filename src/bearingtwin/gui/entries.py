@@ -131,7 +131,9 @@ class Entries:
         circle = f"on a pitch diameter of {pitch_mm:g} mm"
         if ball_mm > _LARGEST_USUAL_BALL * pitch_mm:
             largest_mm = math.floor(100 * pitch_mm * math.sin(math.pi / balls)) / 100
-            self.refuse("bearing.ball_diameter_mm", f"{balls:g} fit {circle} only up to {largest_mm:g} mm")
+            self.refuse(
+                "bearing.ball_diameter_mm", f"At most {largest_mm:g} mm, for {balls:g} balls to fit {circle}"
+            )
         else:
             most = math.floor(math.pi / math.asin(ball_mm / pitch_mm))
-            self.refuse("bearing.balls", f"At most {most} of {ball_mm:g} mm fit {circle}")
+            self.refuse("bearing.balls", f"At most {most} balls of {ball_mm:g} mm fit {circle}")

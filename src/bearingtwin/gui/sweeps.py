@@ -34,6 +34,10 @@ def sweep_config(simulation: Simulation) -> str:
     base: dict[str, Any] = simulation.model_dump(mode="json", exclude_defaults=True) | {
         "bearing": simulation.bearing.model_dump()
     }
+    base["defects"] = [
+        each.model_dump(include={"location", "width_mm"}) | each.model_dump(exclude_defaults=True)
+        for each in simulation.defects
+    ]
     rate_hz = min(STUDY_RATE_HZ, round(simulation.sample_rate_hz))
     grid: dict[str, Any] = {
         name: [value] for name, value in simulation.model_dump(include={"rpm", "load_n"}).items()

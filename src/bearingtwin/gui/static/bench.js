@@ -4,7 +4,9 @@ import { drawSignals } from "./signals.js";
 import { View } from "./view.js";
 
 export function benchView(element) {
-  const view = new View(element, action => (action === "simulate" ? view.show(action, draw) : view.download(action)));
+  const view = new View(element, action =>
+    action === "simulate" ? view.show(action, draw) : view.download(action),
+  );
   return view;
 }
 

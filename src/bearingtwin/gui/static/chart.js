@@ -22,7 +22,11 @@ export class Chart {
     this.readout = make("p", { className: "readout" }, hint);
     const heading = make("h3", {}, title, " ", make("span", { className: "note" }, note));
     this.logarithmic = shaftHz && this.addSwitch("log scale", {}, false);
-    this.element = make("div", { className: "chart" }, make("div", { className: "line" }, heading, this.#tools(title)));
+    this.element = make(
+      "div",
+      { className: "chart" },
+      make("div", { className: "line" }, heading, this.#tools(title)),
+    );
     this.element.append(this.switches, this.plot, this.readout);
     parent.append(this.element);
     this.#setCurve("main", curve, name, { color: "#1b1f24", width: 1 });
@@ -46,7 +50,9 @@ export class Chart {
   }
 
   describe({ x, y }) {
-    const place = this.shaftHz ? `${x.toFixed(2)} Hz, ${(x / this.shaftHz).toFixed(3)} orders` : `${x.toFixed(5)} s`;
+    const place = this.shaftHz
+      ? `${x.toFixed(2)} Hz, ${(x / this.shaftHz).toFixed(3)} orders`
+      : `${x.toFixed(5)} s`;
     return `${place}: ${this.quantity} ${rounded(y)} ${this.unit}`.trim();
   }
 
@@ -69,7 +75,12 @@ export class Chart {
     if (!pixels) return;
     const lines = [...this.curves.values()]
       .filter(each => each.on)
-      .map(({ curve, line }) => ({ ...curve.thinned(this.range, pixels), mode: "lines", line, hoverinfo: "none" }));
+      .map(({ curve, line }) => ({
+        ...curve.thinned(this.range, pixels),
+        mode: "lines",
+        line,
+        hoverinfo: "none",
+      }));
     const heights = this.#heights(lines[0]?.y ?? [1]);
     const layers = this.layers.map(layer => layer(heights));
     const marks = layers.flatMap(layer => layer.traces).map(trace => ({ ...trace, hoverinfo: "skip" }));
@@ -99,18 +110,46 @@ export class Chart {
   #layout(heights) {
     const logarithmic = this.logarithmic?.on;
     const title = text => ({ text, standoff: 4 });
-    const spike = { showspikes: true, spikemode: "across", spikethickness: 1, spikedash: "solid", spikecolor: "#8b949e" };
-    const orders = { overlaying: "x", side: "top", showgrid: false, tickmode: "auto", title: title("order (multiple of the shaft speed)") };
+    const spike = {
+      showspikes: true,
+      spikemode: "across",
+      spikethickness: 1,
+      spikedash: "solid",
+      spikecolor: "#8b949e",
+    };
+    const orders = {
+      overlaying: "x",
+      side: "top",
+      showgrid: false,
+      tickmode: "auto",
+      title: title("order (multiple of the shaft speed)"),
+    };
     // A file's unit is the user's text, which Plotly would read as markup.
     const unit = this.unit.replace(/[<&]/g, letter => `&#${letter.charCodeAt(0)};`);
-    const shade = { type: "rect", yref: "paper", y0: 0, y1: 1, layer: "below", fillcolor: "#fdf0d5", line: { width: 0 } };
+    const shade = {
+      type: "rect",
+      yref: "paper",
+      y0: 0,
+      y1: 1,
+      layer: "below",
+      fillcolor: "#fdf0d5",
+      line: { width: 0 },
+    };
     return {
       ...LAYOUT,
       width: this.plot.clientWidth,
       height: this.plot.clientHeight,
       margin: { l: 54, r: 10, t: this.shaftHz ? 36 : 8, b: 38 },
-      xaxis: { ...AXIS, ...spike, range: [...this.range], title: title(this.shaftHz ? "frequency (Hz)" : "time (s)"), exponentformat: "none" },
-      ...(this.shaftHz && { xaxis2: { ...AXIS, ...orders, range: this.range.map(hertz => hertz / this.shaftHz) } }),
+      xaxis: {
+        ...AXIS,
+        ...spike,
+        range: [...this.range],
+        title: title(this.shaftHz ? "frequency (Hz)" : "time (s)"),
+        exponentformat: "none",
+      },
+      ...(this.shaftHz && {
+        xaxis2: { ...AXIS, ...orders, range: this.range.map(hertz => hertz / this.shaftHz) },
+      }),
       yaxis: {
         ...AXIS,
         type: logarithmic ? "log" : "linear",
@@ -135,7 +174,10 @@ export class Chart {
     this.plot.on("plotly_hover", snapped);
     this.plot.on("plotly_click", event => this.onPick(snapped(event)));
     this.plot.on("plotly_doubleclick", () => this.#goHome());
-    this.plot.on("plotly_relayout", changes => Object.keys(changes).length && this.zoom(this.plot.layout.xaxis.range));
+    this.plot.on(
+      "plotly_relayout",
+      changes => Object.keys(changes).length && this.zoom(this.plot.layout.xaxis.range),
+    );
   }
 
   #goHome() {

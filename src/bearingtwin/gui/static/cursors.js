@@ -11,7 +11,12 @@ const CURSOR = "#0072b2";
 const multiples = (hertz, count) => Array.from({ length: count }, (_, index) => (index + 1) * hertz);
 
 function verticals(places, [bottom, top], line) {
-  return { x: places.flatMap(x => [x, x, null]), y: places.flatMap(() => [bottom, top, null]), mode: "lines", line };
+  return {
+    x: places.flatMap(x => [x, x, null]),
+    y: places.flatMap(() => [bottom, top, null]),
+    mode: "lines",
+    line,
+  };
 }
 
 // A line at each harmonic of each calculated frequency, with a switch for each.
@@ -22,11 +27,30 @@ export function markFrequencies(chart, cursors, shownParts) {
     chart.layers.push(heights => {
       const places = state.on ? multiples(hz, MARKED_HARMONICS) : [];
       const first = places.findIndex(x => x >= chart.range[0] && x <= chart.range[1]);
-      const label = { x: places[first], yref: "paper", y: 1, textangle: -90, xanchor: "right", yanchor: "top" };
+      const label = {
+        x: places[first],
+        yref: "paper",
+        y: 1,
+        textangle: -90,
+        xanchor: "right",
+        yanchor: "top",
+      };
       const text = first ? `${first + 1} × ${name}`.replace(" × 1×", "×") : name;
       return {
         traces: [verticals(places, heights, { ...look, width: 1.2 })],
-        labels: first < 0 ? [] : [{ ...label, text, showarrow: false, borderpad: 0, xshift: -4, font: { color: look.color, size: 11 } }],
+        labels:
+          first < 0
+            ? []
+            : [
+                {
+                  ...label,
+                  text,
+                  showarrow: false,
+                  borderpad: 0,
+                  xshift: -4,
+                  font: { color: look.color, size: 11 },
+                },
+              ],
       };
     });
   }
@@ -38,18 +62,43 @@ export function markFound(chart, found) {
   chart.layers.push(([, top]) => {
     const shown = found.filter(({ hz }) => state.on && hz >= chart.range[0] && hz <= chart.range[1]);
     const marker = { symbol: "triangle-down", size: 10, color: shown.map(each => LOOKS[each.part].color) };
-    return { traces: [{ x: shown.map(each => each.hz), y: shown.map(() => 0.98 * top), mode: "markers", marker, cliponaxis: false }] };
+    return {
+      traces: [
+        {
+          x: shown.map(each => each.hz),
+          y: shown.map(() => 0.98 * top),
+          mode: "markers",
+          marker,
+          cliponaxis: false,
+        },
+      ],
+    };
   });
 }
 
 // The cursor that reads the harmonics of any frequency, and their sidebands. `presets` are places to put it.
 export function addMeasuringCursor(chart, presets, firstPreset) {
   const options = presets.map((each, index) => new Option(each.name, index));
-  const preset = make("select", { className: "preset" }, new Option("none", "none"), ...options, new Option("a frequency", "own"));
-  const [base, spacing] = ["base", "spacing"].map(className => make("input", { className, inputMode: "decimal" }));
+  const preset = make(
+    "select",
+    { className: "preset" },
+    new Option("none", "none"),
+    ...options,
+    new Option("a frequency", "own"),
+  );
+  const [base, spacing] = ["base", "spacing"].map(className =>
+    make("input", { className, inputMode: "decimal" }),
+  );
   const values = make("div", { className: "values" });
-  const controls = [["Harmonic cursor ", preset], ["at ", base, " Hz"], ["sidebands ± ", spacing, " Hz"]];
-  chart.element.append(make("div", { className: "line" }, ...controls.map(parts => make("label", {}, ...parts))), values);
+  const controls = [
+    ["Harmonic cursor ", preset],
+    ["at ", base, " Hz"],
+    ["sidebands ± ", spacing, " Hz"],
+  ];
+  chart.element.append(
+    make("div", { className: "line" }, ...controls.map(parts => make("label", {}, ...parts))),
+    values,
+  );
   spacing.placeholder = "none";
 
   let family = [];
@@ -59,7 +108,8 @@ export function addMeasuringCursor(chart, presets, firstPreset) {
     spacing.ariaInvalid = spacingHz >= 0 ? null : "true";
     family = baseHz > 0 ? measure(chart, baseHz, spacingHz > 0 ? spacingHz : 0) : [];
     const advice = `Enter frequencies from 0 to ${chart.curve.end.toFixed(0)} Hz.`;
-    if (base.ariaInvalid || spacing.ariaInvalid) values.replaceChildren(make("p", { className: "problem" }, advice));
+    if (base.ariaInvalid || spacing.ariaInvalid)
+      values.replaceChildren(make("p", { className: "problem" }, advice));
     else values.replaceChildren(family.length ? tabulate(chart, family) : "");
     chart.draw();
   }
@@ -91,7 +141,11 @@ export function addMeasuringCursor(chart, presets, firstPreset) {
     return {
       traces: [
         verticals(own, heights, { color: CURSOR, width: 1 }),
-        dots(family.map(each => each.peak), "circle-open", 10),
+        dots(
+          family.map(each => each.peak),
+          "circle-open",
+          10,
+        ),
         dots(family.flatMap(each => each.sidebands).filter(Boolean), "diamond-open", 7),
       ],
     };
@@ -104,17 +158,22 @@ export function addMeasuringCursor(chart, presets, firstPreset) {
 function measure({ curve, shaftHz }, baseHz, spacingHz) {
   const least = 2 * curve.step;
   const inside = hertz => hertz > 0 && hertz <= curve.end;
-  return multiples(baseHz, MEASURED_HARMONICS).filter(inside).map(hertz => {
-    const peak = curve.peak(hertz, Math.max(least, Math.min(SLIP * hertz, (spacingHz || shaftHz) / 3)));
-    const places = spacingHz ? SIDEBANDS.map(number => peak.x + number * spacingHz) : [];
-    const reach = Math.min(Math.max(least, 2 * SLIP * spacingHz), spacingHz / 3);
-    return { hertz, peak, sidebands: places.map(x => inside(x) && curve.peak(x, reach)) };
-  });
+  return multiples(baseHz, MEASURED_HARMONICS)
+    .filter(inside)
+    .map(hertz => {
+      const peak = curve.peak(hertz, Math.max(least, Math.min(SLIP * hertz, (spacingHz || shaftHz) / 3)));
+      const places = spacingHz ? SIDEBANDS.map(number => peak.x + number * spacingHz) : [];
+      const reach = Math.min(Math.max(least, 2 * SLIP * spacingHz), spacingHz / 3);
+      return { hertz, peak, sidebands: places.map(x => inside(x) && curve.peak(x, reach)) };
+    });
 }
 
 function tabulate({ quantity, unit, shaftHz }, family) {
-  const height = quantity[0].toUpperCase() + quantity.slice(1).replace(" of modulation", "") + (unit && ` (${unit})`);
-  const sides = family[0].sidebands.map((_, index) => `Sideband ${SIDEBANDS[index] < 0 ? "−" : "+"}${Math.abs(SIDEBANDS[index])} ◇`);
+  const height =
+    quantity[0].toUpperCase() + quantity.slice(1).replace(" of modulation", "") + (unit && ` (${unit})`);
+  const sides = family[0].sidebands.map(
+    (_, index) => `Sideband ${SIDEBANDS[index] < 0 ? "−" : "+"}${Math.abs(SIDEBANDS[index])} ◇`,
+  );
   const rows = family.map(({ hertz, peak, sidebands }, index) => [
     String(index + 1),
     hertz.toFixed(2),

@@ -30,15 +30,27 @@ export function diagnosisView(element, bench) {
   function overlayControls({ like, parts }, charts) {
     const box = make("div", { className: "overlay line" });
     if (!like) {
-      box.append(make("span", { className: "note" }, "To lay a simulation over this, give the bearing's dimensions, or its BPFO and BPFI."));
+      box.append(
+        make(
+          "span",
+          { className: "note" },
+          "To lay a simulation over this, give the bearing's dimensions, or its BPFO and BPFI.",
+        ),
+      );
       return box;
     }
-    const choice = make("select", {}, ...Object.entries(SIMULATED).map(([value, text]) => new Option(text, value)));
+    const choice = make(
+      "select",
+      {},
+      ...Object.entries(SIMULATED).map(([value, text]) => new Option(text, value)),
+    );
     choice.value = parts[0] ?? "healthy";
     const note = make("span", { className: "note", role: "status" });
     const say = (className, textContent) => Object.assign(note, { className, textContent });
     const lay = button("Overlay", async () => {
-      const settings = { bench: bench.form.values(), healthy: {} }[choice.value] ?? { "defects.0.location": choice.value };
+      const settings = { bench: bench.form.values(), healthy: {} }[choice.value] ?? {
+        "defects.0.location": choice.value,
+      };
       say("note", "Simulating…");
       const overlay = await view.run("overlay", {
         values: { ...settings, like: JSON.stringify(like) },
@@ -48,8 +60,12 @@ export function diagnosisView(element, bench) {
         },
       });
       if (!overlay) return note.className === "note" && say("note", "");
-      for (const [kind, chart] of Object.entries(charts)) chart.setOverlay(new Curve(overlay.curves[kind]), overlay.name);
-      say("note", "With this bearing and speed, and scaled to the recording's r.m.s. It plays no part in the verdict.");
+      for (const [kind, chart] of Object.entries(charts))
+        chart.setOverlay(new Curve(overlay.curves[kind]), overlay.name);
+      say(
+        "note",
+        "With this bearing and speed, and scaled to the recording's r.m.s. It plays no part in the verdict.",
+      );
       charts.envelope.plot.scrollIntoView({ block: "nearest" });
     });
     box.append(make("label", {}, "Simulate ", choice), lay, note);
@@ -59,7 +75,9 @@ export function diagnosisView(element, bench) {
   return async (file, settings, channelName) => {
     location.hash = element.id;
     await files.choose([file]);
-    const channel = [...view.form.field("channel").options].find(option => option.textContent === channelName);
+    const channel = [...view.form.field("channel").options].find(
+      option => option.textContent === channelName,
+    );
     files.adopt({ ...settings, values: { ...settings.values, ...(channel && { channel: channel.value }) } });
     await files.submit("diagnose", draw);
   };

@@ -12,7 +12,8 @@ export const button = (text, onclick, ariaLabel = null) =>
 // Without `columns`, each row is a label and its value.
 export function table({ title, columns, rows }) {
   const cell = (text, index) => make(columns.length || index ? "td" : "th", {}, text);
-  const head = columns.length && make("thead", {}, make("tr", {}, ...columns.map(text => make("th", {}, text))));
+  const head =
+    columns.length && make("thead", {}, make("tr", {}, ...columns.map(text => make("th", {}, text))));
   const body = make("tbody", {}, ...rows.map(row => make("tr", {}, ...row.map(cell))));
   const scroll = make("div", { className: "scroll" }, make("table", {}, head, body));
   return title ? make("div", { className: "table" }, make("h3", {}, title), scroll) : scroll;
@@ -24,7 +25,13 @@ export function verdict({ headline, subject, summary, facts = {} }, mood = "") {
   return make(
     "div",
     { className: `verdict ${mood}`, role: "status" },
-    make("h2", {}, make("span", { className: "headline" }, headline), " ", make("span", { className: "note" }, subject)),
+    make(
+      "h2",
+      {},
+      make("span", { className: "headline" }, headline),
+      " ",
+      make("span", { className: "note" }, subject),
+    ),
     make("p", {}, summary),
     make("dl", { className: "facts" }, ...Object.entries(facts).map(fact)),
   );

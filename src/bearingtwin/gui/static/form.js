@@ -32,7 +32,9 @@ export class Form {
 
   // The text of each field that is in use.
   values() {
-    return Object.fromEntries(this.fields.filter(field => !field.disabled).map(field => [field.name, valueOf(field)]));
+    return Object.fromEntries(
+      this.fields.filter(field => !field.disabled).map(field => [field.name, valueOf(field)]),
+    );
   }
 
   snapshot(fields = this.fields) {
@@ -51,7 +53,8 @@ export class Form {
     for (const field of this.fields.filter(each => each.name in values)) {
       const value = values[field.name];
       if (field.type === "checkbox") field.checked = value === "on";
-      else if (!field.options || [...field.options].some(option => option.value === value)) field.value = value;
+      else if (!field.options || [...field.options].some(option => option.value === value))
+        field.value = value;
       // A setting that was changed must not lie hidden.
       if (isChanged(field)) unfold(field);
     }
@@ -79,7 +82,8 @@ export class Form {
 }
 
 export function unfold(element) {
-  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details"))
+    fold.open = true;
 }
 
 const valueOf = field => (field.type === "checkbox" ? (field.checked ? "on" : "") : field.value);
@@ -88,7 +92,13 @@ const rowsOf = list => [...list.querySelectorAll(".row")];
 function isChanged(field) {
   if (field.type === "checkbox") return field.checked;
   if (!field.options) return field.value !== field.defaultValue;
-  return field.selectedIndex !== Math.max(0, [...field.options].findIndex(option => option.defaultSelected));
+  return (
+    field.selectedIndex !==
+    Math.max(
+      0,
+      [...field.options].findIndex(option => option.defaultSelected),
+    )
+  );
 }
 
 function addRow(list) {

@@ -10,8 +10,20 @@ export const LOOKS = {
   shaft: { color: "#777777", dash: "solid" },
 };
 export const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
-export const AXIS = { zeroline: false, gridcolor: "#eef1f4", linecolor: "#8b949e", showline: true, ticks: "outside", ticklen: 3 };
-export const LAYOUT = { font: { family: "system-ui, sans-serif", size: 12 }, showlegend: false, hovermode: "x", hoverdistance: -1 };
+export const AXIS = {
+  zeroline: false,
+  gridcolor: "#eef1f4",
+  linecolor: "#8b949e",
+  showline: true,
+  ticks: "outside",
+  ticklen: 3,
+};
+export const LAYOUT = {
+  font: { family: "system-ui, sans-serif", size: 12 },
+  showlegend: false,
+  hovermode: "x",
+  hoverdistance: -1,
+};
 
 let loading;
 
@@ -45,10 +57,18 @@ export function empty(element) {
 // A tick box with a sample of the line that it shows and hides.
 export function traceSwitch(name, { color, dash = "solid" }, checked, onchange) {
   const swatch = color && make("span", { className: "swatch" });
-  if (swatch) Object.assign(swatch.style, { color, borderTopStyle: { solid: "solid", dot: "dotted" }[dash] ?? "dashed" });
+  if (swatch)
+    Object.assign(swatch.style, {
+      color,
+      borderTopStyle: { solid: "solid", dot: "dotted" }[dash] ?? "dashed",
+    });
   const box = make("input", { type: "checkbox", checked, onchange: () => onchange(box.checked) });
   return make("label", {}, box, swatch, name);
 }
 
 export const saveButton = (plot, filename) =>
-  button("Save", () => window.Plotly.downloadImage(plot, { format: "png", scale: 2, filename }), "Save as a picture");
+  button(
+    "Save",
+    () => window.Plotly.downloadImage(plot, { format: "png", scale: 2, filename }),
+    "Save as a picture",
+  );

@@ -22,7 +22,8 @@ export function showProblems(form, problems, asked = false) {
   const fields = [...form.querySelectorAll(".field [name]:enabled")];
   const general = [];
   for (const [name, text] of Object.entries(problems)) {
-    const field = fields.find(each => each.name === name) ?? fields.findLast(each => each.name.startsWith(`${name}.`));
+    const field =
+      fields.find(each => each.name === name) ?? fields.findLast(each => each.name.startsWith(`${name}.`));
     if (!field) {
       general.push(text);
       continue;
@@ -35,7 +36,9 @@ export function showProblems(form, problems, asked = false) {
   }
   const marked = fields.filter(field => field.ariaInvalid);
   // Some of several fields may lie off the screen, so the bar names them all.
-  const labels = marked.map(field => (field.type === "file" ? "the file" : field.previousElementSibling.textContent));
+  const labels = marked.map(field =>
+    field.type === "file" ? "the file" : field.previousElementSibling.textContent,
+  );
   if (marked.length > 1 && !asked) general.push(`Please check: ${labels.join("; ")}.`);
   form.querySelector(".failure").textContent = general.join("\n");
   if (asked && document.activeElement.matches("input:not([type]), select")) return; // The user is typing.

@@ -46,15 +46,18 @@ async function refusal(response) {
 // A browser refuses to read a file that has changed since it was chosen.
 async function checkUnchanged(files) {
   for (const file of files) {
-    await file.slice(0, 1).arrayBuffer().catch(() => {
-      throw new Refused({ file: `${file.name} has changed or moved since you chose it. Choose it again.` });
-    });
+    await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Refused({ file: `${file.name} has changed or moved since you chose it. Choose it again.` });
+      });
   }
 }
 
 async function* messages(body) {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let pending = "", chunk; !(chunk = await reader.read()).done; ) {
+  for (let pending = "", chunk; !(chunk = await reader.read()).done;) {
     const lines = chunk.value.split("\n");
     lines[0] = pending + lines[0];
     pending = lines.pop();

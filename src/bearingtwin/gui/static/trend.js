@@ -15,8 +15,15 @@ export function trendView(element, diagnose) {
 
   function draw(parent, result, settings) {
     const plots = make("div");
-    const choice = make("select", {}, ...result.channels.map(({ name, state }) => new Option(`${name}: ${state}`)));
-    choice.selectedIndex = Math.max(0, result.channels.findIndex(each => each.name === result.channel));
+    const choice = make(
+      "select",
+      {},
+      ...result.channels.map(({ name, state }) => new Option(`${name}: ${state}`)),
+    );
+    choice.selectedIndex = Math.max(
+      0,
+      result.channels.findIndex(each => each.name === result.channel),
+    );
     choice.onchange = () => drawChannel(plots, result.channels[choice.selectedIndex], result.files, settings);
     const point = make("input", { className: "point", placeholder: "such as pump 3, drive end" });
     const stored = new File([bytesOf(result.measurements)], "measurements.parquet");
@@ -25,7 +32,9 @@ export function trendView(element, diagnose) {
       { className: "line" },
       result.channels.length > 1 && make("label", {}, "Channel shown ", choice),
       make("label", {}, "Title for a report ", point),
-      button("Download report", () => view.download("report", { values: { point: point.value }, files: [stored] })),
+      button("Download report", () =>
+        view.download("report", { values: { point: point.value }, files: [stored] }),
+      ),
     );
     parent.append(verdict(result, MOODS[result.state]), controls, plots, ...result.tables.map(table));
     if (result.channels.length) choice.onchange();
@@ -41,11 +50,17 @@ export function trendView(element, diagnose) {
     empty(parent);
     channel.plots.forEach((each, index) => {
       drawLevels(parent, channel, each, onPick);
-      if (channel.waterfall && index === Math.min(1, channel.plots.length - 1)) drawWaterfall(parent, channel, onPick);
+      if (channel.waterfall && index === Math.min(1, channel.plots.length - 1))
+        drawWaterfall(parent, channel, onPick);
     });
-    const rows = () => channel.steps.map(step => [step.file, step.time, step.state, step.speed, evidence(step), step.remark]);
+    const rows = () =>
+      channel.steps.map(step => [step.file, step.time, step.state, step.speed, evidence(step), step.remark]);
     const columns = ["File", "Time", "State then", "r/min", "", "This measurement alone"];
-    const list = make("details", { className: "table measurements" }, make("summary", {}, make("h3", {}, "Every measurement")));
+    const list = make(
+      "details",
+      { className: "table measurements" },
+      make("summary", {}, make("h3", {}, "Every measurement")),
+    );
     list.addEventListener("toggle", () => list.append(table({ columns, rows: rows() })), { once: true });
     parent.append(list);
   }

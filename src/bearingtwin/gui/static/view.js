@@ -22,11 +22,15 @@ export class View {
       if (!this.form.element.querySelector("[aria-invalid]:enabled")) clearProblems(this.form.element);
       this.#markOutdated();
     });
+    this.form.element.addEventListener("reset", () => clearProblems(this.form.element));
     this.part("cancel").onclick = () => this.cancel();
   }
 
   // Resolves to the answer, or to null if the task was refused or cancelled.
-  async run(action, { values = this.form.values(), files = [], onProblems = this.refuse.bind(this), onStage } = {}) {
+  async run(
+    action,
+    { values = this.form.values(), files = [], onProblems = this.refuse.bind(this), onStage } = {},
+  ) {
     this.cancel();
     clearProblems(this.form.element);
     const running = new AbortController();
@@ -35,7 +39,10 @@ export class View {
       this.part("stage").textContent = text;
       onStage?.();
     };
-    const clock = setInterval(() => (this.part("clock").textContent = `${Math.round((Date.now() - began) / 1e3)} s`), 1e3);
+    const clock = setInterval(
+      () => (this.part("clock").textContent = `${Math.round((Date.now() - began) / 1e3)} s`),
+      1e3,
+    );
     this.#setRunning(running);
     this.part("stage").textContent = files.length ? "Sending" : "Starting";
     try {
