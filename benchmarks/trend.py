@@ -5,7 +5,7 @@ python benchmarks/trend.py life        whether a remaining life can be told on t
 python benchmarks/trend.py sound       false alarms on simulated sound machines
 python benchmarks/trend.py growing     how early a simulated defect is found, against the rule on the r.m.s.
 python benchmarks/trend.py density     simulated lives that fail at the end, measured densely and sparsely
-python benchmarks/trend.py speed [N]   the command on N files of one second (default 10,000), and on a tenth
+python benchmarks/trend.py speed [N [wav|csv [SECONDS]]]   the command on N files (10,000 of 1 s), and a tenth
 """
 
 import os
@@ -13,11 +13,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import psutil
 import soundfile
 from tabulate import tabulate
 
@@ -236,27 +238,32 @@ def density():
     print(tabulate(rows, titles, floatfmt="g"))
 
 
-def speed(count="10000", suffix="wav"):
+def speed(count="10000", suffix="wav", seconds="1"):
     """Fifty recordings at 25.6 kHz are linked under as many names as are needed."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         for seed in range(50):
-            signal, path = 0.1 * Machine(rate=25_600, seconds=1, seed=seed).sound(), root / f"{seed}.{suffix}"
+            signal, path = (
+                0.1 * Machine(rate=25_600, seconds=float(seconds), seed=seed).sound(),
+                root / f"{seed}.{suffix}",
+            )
             soundfile.write(path, signal, 25_600) if suffix == "wav" else np.savetxt(path, signal, "%.5f")
         for files in (int(count) // 10, int(count)):
             (folder := root / f"point{files}").mkdir()
             for number in range(files):
                 (folder / f"{number}.{suffix}").hardlink_to(root / f"{number % 50}.{suffix}")
             options = ["--bearing", "6205", "--rpm", "1750", "--rate", "25600", "--unit", "g", "--json"]
-            wall = time.perf_counter()
-            with subprocess.Popen(
-                [sys.executable, "-m", "bearingtwin", "trend", folder, *options], stdout=subprocess.DEVNULL
-            ) as run:
-                _, status, used = os.wait4(run.pid, 0)
-            assert status == 0
-            wall, cpu = time.perf_counter() - wall, used.ru_utime + used.ru_stime
-            peak_mb = used.ru_maxrss / 1000
-            print(f"{files:,} files: {wall:.1f} s, {cpu:.1f} s of CPU, {peak_mb:.0f} MB at the most")
+            command = [sys.executable, "-m", "bearingtwin", "trend", folder, *options]
+            wall, cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0
+            # The system's own record of the peak would start from the size of this process.
+            with psutil.Popen(command, stdout=subprocess.DEVNULL) as run:
+                while run.poll() is None:
+                    with suppress(psutil.Error):
+                        peak = max(peak, *(each.memory_info().rss for each in (run, *run.children())))
+                    time.sleep(0.2)
+            assert run.returncode == 0
+            wall, cpu = time.perf_counter() - wall, sum(os.times()[2:4]) - cpu
+            print(f"{files:,} files: {wall:.1f} s, {cpu:.1f} s of CPU, {peak / 1e6:.0f} MB in one process")
 
 
 if __name__ == "__main__":

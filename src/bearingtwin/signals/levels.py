@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -118,10 +119,9 @@ class LevelMeter:
         A taper spreads a tone over several bins, and over the band's edge. So each bin's power is put back
         at the frequency that its phase shows, which makes a tone's velocity exact.
         """
-        angle, centred = np.arange(len(frame)) * (2 * np.pi / len(frame)), frame - frame.mean()
         bin_hz = self._rate_hz / len(frame)
         bins = min(len(frame) // 2, round(VELOCITY_BAND_HZ[1] / bin_hz) + 4)
-        tapered, slope = fft.rfft(centred * [0.5 - 0.5 * np.cos(angle), 0.5 * np.sin(angle)])[:, :bins]
+        tapered, slope = fft.rfft((frame - frame.mean()) * _hann_and_slope(len(frame)))[:, :bins]
         squares = np.abs(tapered) ** 2
         shift = (slope * tapered.conj()).imag / np.maximum(squares, np.finfo(float).tiny)
         hertz, power = bin_hz * (np.arange(bins) - shift.clip(-3, 3)), squares * 16 / 3 / len(frame) ** 2
@@ -129,6 +129,12 @@ class LevelMeter:
         if self._unit and self._unit.is_velocity:
             return float(power[inside].sum())
         return float((power[inside] / (2 * np.pi * hertz[inside]) ** 2).sum())
+
+
+@lru_cache(2)
+def _hann_and_slope(count: int) -> Floats:
+    angle = np.arange(count) * (2 * np.pi / count)
+    return np.stack([1 - np.cos(angle), np.sin(angle)]) / 2
 
 
 def iso_zone(velocity_mm_s: float, machine_class: str | None) -> str | None:
