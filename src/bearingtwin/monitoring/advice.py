@@ -58,7 +58,7 @@ def headline(trend: Trend) -> str:
     if status.fault is None and status.sign in PARTS:
         return f"possible {TROUBLES[status.sign]}"
     return (
-        "bearing damage, part not known"
+        "bearing damage of an unknown part"
         if status.fault and status.sign not in PARTS
         else TROUBLES[status.sign]
     )
