@@ -134,7 +134,7 @@ class LevelMeter:
 @lru_cache(2)
 def _hann_and_slope(count: int) -> Floats:
     angle = np.arange(count) * (2 * np.pi / count)
-    return np.stack([1 - np.cos(angle), np.sin(angle)]) / 2
+    return np.asarray([(1 - np.cos(angle)) / 2, np.sin(angle) / 2])
 
 
 def iso_zone(velocity_mm_s: float, machine_class: str | None) -> str | None:
