@@ -59,7 +59,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
 
 def _row(job: tuple["Listed | BadRow", Path | None, bool]) -> Row:
-    from bearingtwin.twin.files import diagnose_file
+    from bearingtwin.twin.files import StoppedError, diagnose_file
 
     listed, picture, force = job
     if not isinstance(listed, Listed):
@@ -67,6 +67,8 @@ def _row(job: tuple["Listed | BadRow", Path | None, bool]) -> Row:
     file, request, _ = listed
     try:
         result, samples, sample_rate_hz, note = diagnose_file(request)
+    except StoppedError as error:
+        return _unjudged(file, 0.0, f"The machine is stopped: {error}")
     except (BearingtwinError, OSError) as error:
         return _failed(
             file, request.rpm, str(error) if str(request.path) in str(error) else f"{file}: {error}"
@@ -100,12 +102,18 @@ def _row(job: tuple["Listed | BadRow", Path | None, bool]) -> Row:
     return row
 
 
-def _failed(file: str, rpm: float | None, message: str) -> Row:
+def _unjudged(file: str, rpm: float | None, reason: str) -> Row:
     row = {"file": file, "verdict": "inconclusive", "confidence": 0.0, "rpm": rpm, "samples": None}
-    return row | {"sample_rate": None, "reason": message, "findings": [], "levels": {}, "error": True}
+    return row | {"sample_rate": None, "reason": reason, "findings": [], "levels": {}}
+
+
+def _failed(file: str, rpm: float | None, message: str) -> Row:
+    return _unjudged(file, rpm, message) | {"error": True}
 
 
 def _line(row: Row) -> str:
+    if row["samples"] is None:
+        return f"{row['file']}: {row['verdict']}: {row['reason']}"
     sure = f" (confidence {row['confidence']:.0%})" if row["confidence"] else ""
     note = f" ({row['note']})" if "note" in row else ""
     details = [row["reason"], f"The speed was {row['speed_source']}"]

@@ -61,8 +61,10 @@ def shared_request(arguments: argparse.Namespace) -> "Request":
 
     if bool(arguments.files) == bool(arguments.sheet):
         raise BearingtwinError("name the files or folders, or a sheet with --sheet, but not both")
-    if (arguments.rpm is not None or bool(arguments.tacho)) == bool(arguments.sheet):
-        raise BearingtwinError("give the speed with --rpm or --tacho, or in a sheet, but not both")
+    if arguments.rpm is None and not (arguments.tacho or arguments.sheet):
+        raise BearingtwinError("give the speed with --rpm or --tacho, or in a sheet")
+    if arguments.sheet and arguments.pulses != 1 and not arguments.tacho:
+        raise BearingtwinError("--pulses needs --tacho. For a sheet's tachos, add a column pulses_per_turn")
     if arguments.rpm is not None:
         case_of(arguments.rpm, False, None)
     if arguments.unit:
@@ -84,8 +86,8 @@ def shared_request(arguments: argparse.Namespace) -> "Request":
 
 def listed_requests(arguments: argparse.Namespace) -> list["Listed | BadRow"]:
     """Return a request for each file, or for each row of the sheet, whose empty cells the options fill."""
-    from bearingtwin.data.sheet import BadRow, sheet_entries
-    from bearingtwin.twin.requests import recordings_in, request_of
+    from bearingtwin.data.sheet import BadRow
+    from bearingtwin.twin.requests import recordings_in, request_of, route_rows
 
     options = shared_request(arguments)
     if not arguments.sheet:
@@ -93,7 +95,7 @@ def listed_requests(arguments: argparse.Namespace) -> list["Listed | BadRow"]:
         return [Listed(file, options._replace(path=Path(file)), {}) for file in files]
     return [
         row if isinstance(row, BadRow) else Listed(row.file, request_of(row, options), row.attributes)
-        for row in sheet_entries(arguments.sheet)
+        for row in route_rows(arguments.sheet, options)
     ]
 
 

@@ -16,6 +16,7 @@ from bearingtwin.recordings import Recording
 
 def recording_of(row: Row, rig: str, name: str) -> Recording:
     """Return what studies know of a row, whether it is from a user's sheet or from a public catalogue."""
+    assert row.rpm is not None  # only a route leaves it open
     return Recording(
         rig,
         name,

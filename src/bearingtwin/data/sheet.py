@@ -31,6 +31,7 @@ from bearingtwin.recordings import column_key
 
 BAD_ROWS_SHOWN = 20
 _BLANK = ("", "-", "n/a", "#n/a", "na", "nan", "null")
+_ZERO = re.compile(r"[+-]?0+([.,]0*)? ?(1/min|[a-z/]*)", re.IGNORECASE)
 _DIMENSIONS = set(Bearing.model_fields)
 _NUMBERED = {"bearing", "channel", "tacho", "speed_channel"}  # columns of text that often hold a number
 
@@ -42,7 +43,9 @@ class Row:
     origin: str  # the sheet and the row's number, for messages
     file: str  # as the sheet gives it
     path: Path
-    rpm: float  # as given, or the mean of `rpm_range`, or else the mean that `speed` measures
+    # As given, or the mean of `rpm_range`, or else the mean that `speed` measures. On a `Route`, it is 0
+    # for a stopped machine, and None where `speed` is still to be read.
+    rpm: float | None
     rig: str | None = None
     label: str | None = None
     bearing: Bearing | None = None  # where its geometry is known
@@ -72,11 +75,19 @@ class BadRow:
         return f"{self.origin}: {self.problem}"
 
 
+class Route(NamedTuple):
+    """The speed of the rows that give none, in a sheet of files that are to be judged and not learnt from."""
+
+    rpm: float | None = None
+    speed: SpeedChannel | None = None
+
+
 class _Context(NamedTuple):
     """What the rows of one table share."""
 
     folder: Path
     memory: Path | None
+    route: Route | None
     units: Mapping[str, str]  # that the titles give
     decimal_point: bool
     ruled_out: str | None  # an order of day and month
@@ -92,19 +103,24 @@ def read_sheet(path: Path, may_be_empty: bool = False, memory: Path | None = Non
     return [entry for entry in entries if isinstance(entry, Row)]
 
 
-def sheet_entries(path: Path, may_be_empty: bool = False, memory: Path | None = None) -> list[Row | BadRow]:
+def sheet_entries(
+    path: Path, may_be_empty: bool = False, memory: Path | None = None, route: Route | None = None
+) -> list[Row | BadRow]:
     """Read the rows of every table and tab of a recordings sheet, in order, and go on after a bad one.
 
     Only a fault of the whole sheet or of a header raises an error. Paths are relative to the sheet. A file is
     opened only where its row leaves the speed to one of its channels. The folder `memory` keeps that speed.
+    On a `route`, no file is opened, and a speed may be 0.
     """
     path = Path(path)
     with explained(path, "CSV, TSV or xlsx"):
-        listings, strays = find_listings(path)
+        listings, strays = find_listings(path, needs_speed=not (route and any(route)))
     spellings: dict[tuple[str, str], str] = {}
     by_tab = len({listing.tab for listing in listings if listing.lines}) > 1
     entries = [
-        entry for listing in listings for entry in _entries(listing, path.parent, by_tab, spellings, memory)
+        entry
+        for listing in listings
+        for entry in _entries(listing, path.parent, by_tab, spellings, memory, route)
     ]
     listed = {entry.file for entry in entries}
     entries += [
@@ -123,7 +139,12 @@ def tidy_name(text: str) -> str:
 
 
 def _entries(
-    listing: Listing, folder: Path, by_tab: bool, spellings: dict[tuple[str, str], str], memory: Path | None
+    listing: Listing,
+    folder: Path,
+    by_tab: bool,
+    spellings: dict[tuple[str, str], str],
+    memory: Path | None,
+    route: Route | None,
 ) -> Iterator[Row | BadRow]:
     """With `by_tab`, a table that has no column for the rig takes the name of its tab."""
     columns = _columns(listing.header)
@@ -131,7 +152,7 @@ def _entries(
     own_columns = _own_columns(listing.header)
     timed = [position for title, position in own_columns.items() if column_key(title) in TIME_TITLES]
     times = (line.cells[i] for line in listing.lines for i in timed if i < len(line.cells))
-    context = _Context(folder, memory, units, listing.decimal_point, ruled_out_order(times))
+    context = _Context(folder, memory, route, units, listing.decimal_point, ruled_out_order(times))
     for origin, cells, problem in listing.lines:
         filled = {i: cell for i, cell in enumerate(cells) if cell.lower() not in _BLANK}
         given = {name: filled[i] for name, (i, _) in columns.items() if i in filled}
@@ -184,15 +205,17 @@ def _own_columns(header: Line) -> dict[str, int]:
 
 
 def _row(origin: str, given: dict[str, str], own: dict[str, str], context: _Context) -> Row:
-    folder, memory, units, decimal_point, ruled_out = context
+    folder, memory, route, units, decimal_point, ruled_out = context
     if "file" not in given:
         raise BearingtwinError("file is empty")
     if set(given["file"]) & {"\0", "\n"}:
         raise BearingtwinError(f"{given['file'][:40]!r} is not a file name; is a quote left open?")
-    numbers, speeds = {}, []
+    numbers, speeds = {}, list[float]()
     for name in [name for name in given if name in QUANTITIES]:
         try:
-            if name == "rpm":
+            if name == "rpm" and route and _ZERO.fullmatch(given[name]):
+                speeds = [0.0]
+            elif name == "rpm":
                 speeds = speeds_of(given[name], units[name], decimal_point)
             else:
                 numbers[name] = number_of(name, given[name], units[name], decimal_point)
@@ -201,17 +224,22 @@ def _row(origin: str, given: dict[str, str], own: dict[str, str], context: _Cont
     label, size = given.get("label", ""), given.get("fault_size")
     if size and units["fault_size"] and size[-1].isdigit():
         size = f"{size} {units['fault_size']}"
-    path, speed = locate(folder, given["file"]), _speed_channel(given, numbers.get("pulses_per_turn", 1))
-    if not speeds:
-        if speed is None:
+    spare_rpm, spare = route or Route()
+    pulses = numbers.get("pulses_per_turn", (spare and spare.pulses_per_turn) or 1)
+    path, speed = locate(folder, given["file"]), _speed_channel(given, pulses)
+    if not (speeds or speed):
+        if not (spare_rpm or spare):
             raise BearingtwinError("rpm is empty")
+        speeds = [spare_rpm] if spare_rpm else []
+        speed = spare and SpeedChannel(spare.channel, spare.pulses_per_turn and int(pulses))
+    elif speed and not (speeds or route):
         speeds = [mean_rpm(path, speed, numbers.get("sample_rate_hz"), memory)]
     cells = {column_key(title): text for title, text in own.items()}
     return Row(
         origin,
         given["file"],
         path,
-        sum(speeds) / len(speeds),
+        sum(speeds) / len(speeds) if speeds else None,
         rig=given.get("rig"),
         label=None if label.lower() in UNKNOWN else class_of(label),
         bearing=_bearing(

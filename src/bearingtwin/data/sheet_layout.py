@@ -48,10 +48,16 @@ class Listing:
         return "".join(line.cells[position : position + 1])
 
 
-def find_listings(path: Path) -> tuple[list[Listing], list[tuple[str, str]]]:
-    """Return every table of every tab, and the origin and name of each file listed outside them."""
+def find_listings(path: Path, needs_speed: bool = True) -> tuple[list[Listing], list[tuple[str, str]]]:
+    """Return every table of every tab, and the origin and name of each file listed outside them.
+
+    A table has a column `file`, and with `needs_speed` also one that gives the speed.
+    """
     listings, outside = [], []
     tabs = _tabs(path)
+    tops = [row for rows, _ in tabs.values() for row in rows[:_HEADER_WITHIN]]
+    # A lone `Recording` may be a caption, so it makes a header only where there is no better one.
+    lone = not needs_speed and not any("file" in _titled(row) for row in tops)
     for tab, (rows, decimal_point) in tabs.items():
         place = f"{path}, tab {tab}" if len(tabs) > 1 else str(path)
         listing = None
@@ -59,10 +65,10 @@ def find_listings(path: Path) -> tuple[list[Listing], list[tuple[str, str]]]:
             line = Line(f"{place}, row {number}", [cell.strip(" \0").strip() for cell in row])
             if not any(line.cells):
                 continue
-            if (columns := _titled(line.cells)) and not (listing and _is_marked(line.cells)):
+            if (columns := _titled(line.cells, lone)) and not (listing and _is_marked(line.cells)):
                 _drop_titles(listing, path.parent)
                 listing = None
-                if "file" in columns and columns & SPEEDS:
+                if "file" in columns and (columns & SPEEDS or not needs_speed):
                     listings.append(listing := Listing(line, tab, decimal_point))
             elif listing and not listing.lines and _holds_units(listing, line):
                 pairs = zip_longest(listing.header.cells, line.cells, fillvalue="")
@@ -78,7 +84,6 @@ def find_listings(path: Path) -> tuple[list[Listing], list[tuple[str, str]]]:
             else:
                 outside.append(line)
     if not listings:
-        tops = (row for rows, _ in tabs.values() for row in rows[:_HEADER_WITHIN])
         if any("file" in _known(row) for row in tops):
             raise Unreadable("it has no column `rpm`, for the shaft's speed")
         raise Unreadable("it has no header row with a column `file`")
@@ -119,9 +124,9 @@ def _tabs(path: Path) -> dict[str | None, tuple[list[list[str]], bool]]:
         def split(separator: str) -> Iterator[list[str]]:
             return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
 
-        def titles(separator: str) -> int:
-            tops = map(_known, islice(split(separator), _HEADER_WITHIN))
-            return max((len(known) for known in tops if "file" in known), default=0)
+        def titles(separator: str) -> tuple[int, int]:
+            tops = ((_known(row), len(row)) for row in islice(split(separator), _HEADER_WITHIN))
+            return max(((len(known), cells) for known, cells in tops if "file" in known), default=(0, 0))
 
         separator = max(",;\t|", key=titles)
         tabs = {None: (list(split(separator)), separator == ",")}
@@ -134,9 +139,13 @@ def _known(cells: Sequence[str]) -> set[str]:
     return {column for cell in cells[:200] if (column := column_of(cell)[0])}
 
 
-def _titled(cells: Sequence[str]) -> set[str]:
-    """The columns that a row names, if it is a header. Another row may hold `machine` and `fault` too."""
-    if any(map(_DATA_FILE.search, cells)) or len(known := _known(cells)) < 2:
+def _titled(cells: Sequence[str], lone: bool = False) -> set[str]:
+    """The columns that a row names, if it is a header. Another row may hold `machine` and `fault` too.
+
+    A header names two or more, or with `lone` only `file`.
+    """
+    known = set() if any(map(_DATA_FILE.search, cells)) else _known(cells)
+    if len(known) < 2 and not (lone and "file" in known):
         return set()
     return known if "file" in known or not any(cell[:1].isdigit() for cell in cells) else set()
 

@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from bearingtwin.data.sheet import BadRow, Row, sheet_entries, tidy_name
+from bearingtwin.data.sheet import BadRow, Row, tidy_name
 from bearingtwin.monitoring.times import read_alike, readings
 from bearingtwin.recordings import column_key
-from bearingtwin.twin.requests import Request, recordings_in, request_of
+from bearingtwin.twin.requests import Request, recordings_in, request_of, route_rows
 
 # The titles of the sheet's columns, the most fitting first.
 ASSET_TITLES = ("asset", "assetid", "assetname", "equipment")
@@ -69,11 +69,11 @@ def files_in_sheet(
 
     Args:
         sheet: In CSV, TSV or xlsx.
-        options: They fill the empty cells of a row.
+        options: They fill the empty cells of a row, and give the speed of a row that has none.
         asset: The machine of the rows that name none.
-        memory: A folder that keeps the speeds which had to be read from the files' tacho channels.
+        memory: Not used, since a tacho's channel is read only when its file is measured.
     """
-    entries = sheet_entries(sheet, memory=memory)
+    entries = route_rows(sheet, options)
     rows = [each for each in entries if isinstance(each, Row)]
     bad = [each for each in entries if isinstance(each, BadRow)]
     cells = [{column_key(title): text for title, text in row.attributes.items()} for row in rows]

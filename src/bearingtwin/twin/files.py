@@ -47,6 +47,10 @@ class NoSpeedError(BearingtwinError):
     """The channel that should give the speed shows no turning shaft."""
 
 
+class StoppedError(NoSpeedError):
+    """The user says that the machine was stopped."""
+
+
 def diagnose_file(request: Request, detector: Detector | None = None) -> FileDiagnosis:
     """Return the verdict on a file of any length and format.
 
@@ -62,6 +66,8 @@ def diagnose_file(request: Request, detector: Detector | None = None) -> FileDia
 def examine_file(request: Request, detector: Detector | None = None) -> ExaminedFile:
     """Examine the channels that the request names, or else every live vibration channel of the file."""
     listed = list_channels(request.path)
+    if request.rpm == 0:
+        raise StoppedError("its speed is given as 0")
     curve = _speed(listed, request)
     if curve:
         case = case_of(float(curve.rpm.mean()), True, request.bearing, request.declared)

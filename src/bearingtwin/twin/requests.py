@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import Field, PositiveInt
 
 from bearingtwin.bearings import Bearing
-from bearingtwin.data.sheet import Row
+from bearingtwin.data.sheet import BadRow, Route, Row, sheet_entries
 from bearingtwin.data.speeds import SpeedChannel
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.recordings import column_key
@@ -33,7 +33,7 @@ class Request(NamedTuple):
     """A file, and all that the user says of it."""
 
     path: Path
-    rpm: float | None = None
+    rpm: float | None = None  # 0 for a machine that is stopped
     bearing: KnownBearing = None
     channel: str | None = None  # one or several; without it, every vibration channel
     sample_rate_hz: float | None = None
@@ -67,6 +67,11 @@ def recordings_in(given: str, nested: bool = False) -> list[str]:
     if not found:
         raise BearingtwinError(f"the folder {given} holds no recordings")
     return found
+
+
+def route_rows(sheet: Path, options: Request) -> list[Row | BadRow]:
+    """Read a sheet of files that are to be judged. A row that gives no speed takes that of `options`."""
+    return sheet_entries(sheet, route=Route(options.rpm, options.speed))
 
 
 def request_of(row: Row, options: Request) -> Request:

@@ -1,0 +1,65 @@
+"""What a route's sheet may leave to the options, and how it may write its speeds and times."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.io import wavfile
+
+from bearingtwin.cli.main import main
+from bearingtwin.data.sheet import read_sheet
+from bearingtwin.data.speeds import SpeedChannel
+from bearingtwin.errors import BearingtwinError
+from bearingtwin.monitoring.routes import files_in_sheet
+from bearingtwin.twin.requests import Request
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def written(text):
+        (tmp_path / "route.csv").write_text(text, "utf-8")
+        return tmp_path / "route.csv"
+
+    return written
+
+
+def speeds(path, **options):
+    listed, bad = files_in_sheet(path, Request(Path(), **options))
+    return [(each.request.rpm, each.request.speed) for each in listed], [each.problem for each in bad]
+
+
+def test_the_options_give_the_speed_of_the_rows_that_have_none(sheet):
+    path = sheet("file,rpm,tacho,ppr\na,900,,\nb,,,\nc,,key,\nd,,,8\n")
+    key = SpeedChannel("key", 1)
+    assert speeds(path) == ([(900, None), (None, key)], ["rpm is empty"] * 2)
+    assert speeds(path, rpm=1500) == ([(900, None), (1500, None), (None, key), (1500, None)], [])
+    tachos = [speed for _, speed in speeds(path, speed=SpeedChannel("2", 4))[0]]
+    assert tachos == [None, SpeedChannel("2", 4), SpeedChannel("key", 4), SpeedChannel("2", 8)]
+
+
+@pytest.mark.parametrize(
+    "text", ["file\na\n", "Recording\n\nasset;point;file\nfan;DE;a\n", "Recording,May\nfile,rig\na,fan\n"]
+)
+def test_a_route_needs_no_column_of_speeds_but_a_study_does(sheet, text):
+    assert speeds(sheet(text), rpm=1500) == ([(1500, None)], [])
+    for read in (read_sheet, speeds):
+        with pytest.raises(BearingtwinError, match="no column `rpm`"):
+            read(sheet(text))
+
+
+def test_a_speed_of_zero_is_a_stopped_machine_but_not_in_a_study(sheet, tmp_path, capsys):
+    for name in "abc":
+        wavfile.write(tmp_path / name, 8000, np.random.default_rng(0).normal(size=800).astype(np.float32))
+    path = sheet("file;rpm\na;\nb;0,0 rpm\nc;0\n")
+    assert main(["trend", "--sheet", str(path), "--rpm", "1500", "--json"]) == 0
+    history = json.loads(capsys.readouterr().out)[0]["history"]
+    assert ["stopped" in (each["skipped"] or "") for each in history] == [False, True, True]
+    assert main(["diagnose", "--sheet", str(path), "--rpm", "1500"]) == 0
+    first, *others = capsys.readouterr().out.splitlines()
+    assert "at 1500 r/min" in first
+    assert others == [
+        f"{name}: inconclusive: The machine is stopped: its speed is given as 0" for name in "bc"
+    ]
+    with pytest.raises(BearingtwinError, match=r"(?s)row 2: rpm is empty.*row 4: rpm: '0' is not between"):
+        read_sheet(path)
