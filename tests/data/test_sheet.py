@@ -261,7 +261,13 @@ def test_a_speed_may_be_a_range(tmp_path, text):
         ("date", "01/02/2024", None),
         ("Time", "10 s", None),
         ("Date,Time", "13.05.2024,14:30:00.5", datetime(2024, 5, 13, 14, 30, 0, 500_000)),
-        ("Date,Time", "13.05.2024,14:30 CEST", None),
+        ("Date,Time", "13.05.2024,14:30 CEST", datetime(2024, 5, 13, 14, 30)),
+        ("Date,Time", "2024-05-13,16:30:00+0200", datetime(2024, 5, 13, 14, 30)),
+        ("Date,Time", "13.05.2024,14:3", None),
+        ("timestamp", "2024-05-13T25:30", None),
+        ("Measured at", "13 May 2024 2:30 pm", datetime(2024, 5, 13, 14, 30)),
+        ("Date,Time", "45425,0.75", datetime(2024, 5, 13, 18)),
+        ("Date,Hours", "45425,1200", datetime(2024, 5, 13)),
     ],
 )
 def test_a_time_counts_if_it_can_be_read_in_one_way(tmp_path, titles, cells, time):

@@ -1,6 +1,9 @@
 """What a route's sheet may leave to the options, and how it may write its speeds and times."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -63,3 +66,28 @@ def test_a_speed_of_zero_is_a_stopped_machine_but_not_in_a_study(sheet, tmp_path
     ]
     with pytest.raises(BearingtwinError, match=r"(?s)row 2: rpm is empty.*row 4: rpm: '0' is not between"):
         read_sheet(path)
+
+
+@pytest.mark.parametrize(
+    ("cells", "times"),
+    [
+        ("45425.354 45426", ["2024-05-13 08:29:46", "2024-05-14 00:00:00"]),
+        ("45425,375 45426,5", ["2024-05-13 09:00:00", "2024-05-14 12:00:00"]),
+        ("45425 2024-05-14", ["2024-05-13 00:00:00", "2024-05-14 00:00:00"]),
+        ("45425.5 45593.250", [45425.5, 45593.25]),
+        ("12.125 45425.354", [12.125, 45425.354]),
+    ],
+)
+def test_a_spreadsheets_dates_are_told_from_running_hours(sheet, cells, times):
+    path = sheet("file;rpm;time\n" + "".join(f"{n}.wav;900;{cell}\n" for n, cell in enumerate(cells.split())))
+    visits = [each.visit for each in files_in_sheet(path, Request(Path()))[0]]
+    assert [str(each.time) if each.time else each.age for each in visits] == times
+
+
+def test_a_name_with_accents_is_found_in_an_ascii_locale(sheet, tmp_path):
+    (tmp_path / os.fsdecode("größe.wav".encode())).touch()
+    code = "import sys, bearingtwin.data.sheet as s; assert s.read_sheet(sys.argv[1])[0].path.exists()"
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    subprocess.run(
+        [sys.executable, "-c", code, sheet("file,rpm\ngröße.wav,900\n")], env=ascii_only, check=True
+    )

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nptdms import ChannelObject, TdmsWriter
 
+from bearingtwin.data.dates import read_alike
 from bearingtwin.monitoring.stamps import stamp_of
-from bearingtwin.monitoring.times import natural_key, read_alike
+from bearingtwin.monitoring.times import natural_key
 
 MOMENT = datetime(2024, 3, 26, 15, 22, 7)
 FORMS = [

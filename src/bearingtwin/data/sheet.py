@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -14,16 +14,14 @@ from bearingtwin.data.formats.registry import explained
 from bearingtwin.data.labels import UNKNOWN, class_of
 from bearingtwin.data.sheet_columns import (
     QUANTITIES,
-    TIME_TITLES,
     column_of,
     misspelt,
     number_of,
-    ruled_out_order,
     speeds_of,
-    time_of,
     unit_of,
 )
 from bearingtwin.data.sheet_layout import Line, Listing, find_listings, locate
+from bearingtwin.data.sheet_times import row_times
 from bearingtwin.data.speeds import SpeedChannel, mean_rpm
 from bearingtwin.designations import bearing_choices
 from bearingtwin.errors import BearingtwinError
@@ -88,9 +86,8 @@ class _Context(NamedTuple):
     folder: Path
     memory: Path | None
     route: Route | None
-    units: Mapping[str, str]  # that the titles give
-    decimal_point: bool
-    ruled_out: str | None  # an order of day and month
+    units: Mapping[str, str] = {}  # that the titles give
+    decimal_point: bool = False
 
 
 def read_sheet(path: Path, may_be_empty: bool = False, memory: Path | None = None) -> list[Row]:
@@ -117,10 +114,12 @@ def sheet_entries(
         listings, strays = find_listings(path, needs_speed=not (route and any(route)))
     spellings: dict[tuple[str, str], str] = {}
     by_tab = len({listing.tab for listing in listings if listing.lines}) > 1
+    own = [each for listing in listings for each in _own_cells(listing)]
+    notes = zip(own, row_times([*map(by_key, own)]), strict=True)
     entries = [
         entry
         for listing in listings
-        for entry in _entries(listing, path.parent, by_tab, spellings, memory, route)
+        for entry in _entries(listing, notes, by_tab, spellings, _Context(path.parent, memory, route))
     ]
     listed = {entry.file for entry in entries}
     entries += [
@@ -138,25 +137,25 @@ def tidy_name(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def by_key(cells: Mapping[str, str]) -> dict[str, str]:
+    """Return a row's own cells by the `column_key` of each title."""
+    return {column_key(title): text for title, text in cells.items()}
+
+
 def _entries(
     listing: Listing,
-    folder: Path,
+    notes: Iterator[tuple[dict[str, str], datetime | None]],
     by_tab: bool,
     spellings: dict[tuple[str, str], str],
-    memory: Path | None,
-    route: Route | None,
+    context: _Context,
 ) -> Iterator[Row | BadRow]:
-    """With `by_tab`, a table that has no column for the rig takes the name of its tab."""
+    """`notes` gives each row's own cells and time. With `by_tab`, the tab names the rig if no column does."""
     columns = _columns(listing.header)
     units = {name: unit for name, (_, unit) in columns.items()}
-    own_columns = _own_columns(listing.header)
-    timed = [position for title, position in own_columns.items() if column_key(title) in TIME_TITLES]
-    times = (line.cells[i] for line in listing.lines for i in timed if i < len(line.cells))
-    context = _Context(folder, memory, route, units, listing.decimal_point, ruled_out_order(times))
-    for origin, cells, problem in listing.lines:
-        filled = {i: cell for i, cell in enumerate(cells) if cell.lower() not in _BLANK}
-        given = {name: filled[i] for name, (i, _) in columns.items() if i in filled}
-        own = {title: filled[i] for title, i in own_columns.items() if i in filled}
+    context = context._replace(units=units, decimal_point=listing.decimal_point)
+    positions = {name: position for name, (position, _) in columns.items()}
+    for (origin, cells, problem), (own, time) in zip(listing.lines, notes, strict=False):
+        given = _filled(cells, positions)
         if by_tab and listing.tab and "rig" not in columns:
             given["rig"] = listing.tab
         for name in given.keys() & _NUMBERED:  # pandas writes 6205.0 in a column with blanks
@@ -171,7 +170,7 @@ def _entries(
         try:
             if problem:
                 raise BearingtwinError(problem)
-            yield _row(origin, given, own, context)
+            yield _row(origin, given, own, time, context)
         except BearingtwinError as error:
             yield BadRow(origin, given.get("file", "").partition("\n")[0], "; ".join(str(error).splitlines()))
 
@@ -195,17 +194,25 @@ def _columns(header: Line) -> dict[str, tuple[int, str]]:
     return columns
 
 
-def _own_columns(header: Line) -> dict[str, int]:
-    """The position of each. A title that comes again gets its column's number."""
+def _filled(cells: Sequence[str], positions: Mapping[str, int]) -> dict[str, str]:
+    return {
+        name: cells[i] for name, i in positions.items() if i < len(cells) and cells[i].lower() not in _BLANK
+    }
+
+
+def _own_cells(listing: Listing) -> list[dict[str, str]]:
+    """Of each row, by their titles. A title that comes again gets its column's number."""
     positions: dict[str, int] = {}
-    for position, title in enumerate(map(tidy_name, header.cells)):
+    for position, title in enumerate(map(tidy_name, listing.header.cells)):
         if title and not column_of(title)[0]:
             positions[f"{title} {position + 1}" if title in positions else title] = position
-    return positions
+    return [_filled(line.cells, positions) for line in listing.lines]
 
 
-def _row(origin: str, given: dict[str, str], own: dict[str, str], context: _Context) -> Row:
-    folder, memory, route, units, decimal_point, ruled_out = context
+def _row(
+    origin: str, given: dict[str, str], own: dict[str, str], time: datetime | None, context: _Context
+) -> Row:
+    folder, memory, route, units, decimal_point = context
     if "file" not in given:
         raise BearingtwinError("file is empty")
     if set(given["file"]) & {"\0", "\n"}:
@@ -234,7 +241,6 @@ def _row(origin: str, given: dict[str, str], own: dict[str, str], context: _Cont
         speed = spare and SpeedChannel(spare.channel, spare.pulses_per_turn and int(pulses))
     elif speed and not (speeds or route):
         speeds = [mean_rpm(path, speed, numbers.get("sample_rate_hz"), memory)]
-    cells = {column_key(title): text for title, text in own.items()}
     return Row(
         origin,
         given["file"],
@@ -252,8 +258,8 @@ def _row(origin: str, given: dict[str, str], own: dict[str, str], context: _Cont
         fault_size=size,
         bearing_id=given.get("bearing_id"),
         series=given.get("series"),
-        unit=unit_of(cells),
-        time=time_of(cells, ruled_out),
+        unit=unit_of(by_key(own)),
+        time=time,
         rpm_range=(speeds[0], speeds[1]) if len(speeds) > 1 else None,
         speed=speed,
         attributes=own,

@@ -1,12 +1,9 @@
 """The columns of the recordings sheet: what people call them, and how they write their numbers."""
 
 import difflib
-import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from datetime import UTC, datetime
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -64,9 +61,6 @@ _RANGE = re.compile(
     r"([^-–]*\d[^-–]*?)\s*(?:->|[-–→]|\.\.+|\bto\b)\s*(\d.*?)\s*((?:1/min|\D+)?)", re.IGNORECASE
 )
 _SENSITIVITY = re.compile(r"(\d[\d.,]*)\s*(m?v)\s*/(.+)", re.IGNORECASE)
-TIME_TITLES = ("timestamp", "datetime", "time", "date")
-_DATES = ("%Y/%m/%d", "%Y.%m.%d", "%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%d %b %Y")
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 
 
 @lru_cache(4096)
@@ -145,45 +139,3 @@ def unit_of(cells: Mapping[str, str]) -> str | None:
     if (parts := _SENSITIVITY.fullmatch(text)) and (sensed := known_unit(parts[3])):
         return f"{parts[1].replace(',', '.')}{known_unit(parts[2])}/{sensed}"
     return known_unit(text)
-
-
-def ruled_out_order(texts: Iterable[str]) -> str | None:
-    """Return the order of day and month that a sheet's dates rule out, as 13/02/2024 does for `%m/%d`."""
-    dates = [*filter(None, (re.match(r"(\d\d?)/(\d\d?)/\d{4}", text) for text in texts))]
-    orders = [
-        order for month, order in ((1, "%m/%d"), (2, "%d/%m")) if any(int(d[month]) > 12 for d in dates)
-    ]
-    return orders[0] if len(orders) == 1 else None
-
-
-def time_of(cells: Mapping[str, str], ruled_out: str | None = None) -> datetime | None:
-    """Return when a recording starts, if a row's own columns can be read in exactly one way.
-
-    `cells` holds them by the `column_key` of each title, and `ruled_out` is from `ruled_out_order`.
-    """
-    timestamp, date_time, time, date = (cells.get(title, "") for title in TIME_TITLES)
-    # A time of day that cannot be read must not become midnight.
-    texts = [timestamp, date_time, date and time and f"{date} {time}", time, "" if ":" in time else date]
-    for text in filter(None, texts):
-        with suppress(ValueError, OverflowError):
-            moment = datetime.fromisoformat(text)
-            return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-        found = set()
-        for form in _forms(re.sub(r"\d", "1", text[:40])):
-            with suppress(ValueError):
-                if not (ruled_out and form.startswith(ruled_out)):
-                    found.add(datetime.strptime(text, form))
-        if found:
-            return found.pop() if len(found) == 1 else None
-    return None
-
-
-@lru_cache(256)
-def _forms(shape: str) -> list[str]:
-    """The ways to write a time that fit a text whose digits are all ones. Trying all on each row is slow."""
-    forms = []
-    for date, clock in itertools.product(_DATES, _CLOCKS):
-        with suppress(ValueError):
-            datetime.strptime(shape, date + clock)
-            forms.append(date + clock)
-    return forms

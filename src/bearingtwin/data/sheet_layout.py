@@ -100,9 +100,13 @@ def find_listings(path: Path, needs_speed: bool = True) -> tuple[list[Listing], 
 
 
 def locate(folder: Path, file: str) -> Path:
-    """Return the path that a cell means. Windows writes backslashes, and macOS takes accents apart."""
+    """Return the path that a cell means. Windows writes backslashes, and macOS takes accents apart.
+
+    Names are sought in UTF-8 too, as a job with an ASCII locale could otherwise open none with an accent.
+    """
     plain = os.path.expanduser(file.replace("\\", "/"))  # noqa: PTH111 (Path.expanduser raises for `~name`)
     spellings = dict.fromkeys([file, plain, *(unicodedata.normalize(form, plain) for form in ("NFC", "NFD"))])
+    spellings |= dict.fromkeys(os.fsdecode(each.encode()) for each in spellings)
     if len(spellings) == 1:
         return folder / file
     return folder / next((each for each in spellings if os.path.exists(folder / each)), plain)  # noqa: PTH110

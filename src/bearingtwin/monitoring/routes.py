@@ -3,20 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from bearingtwin.data.sheet import BadRow, Row, tidy_name
-from bearingtwin.monitoring.times import read_alike, readings
+from bearingtwin.data.sheet import BadRow, Row, by_key, tidy_name
+from bearingtwin.data.sheet_times import age_of, time_problem
 from bearingtwin.recordings import column_key
 from bearingtwin.twin.requests import Request, recordings_in, request_of, route_rows
 
 # The titles of the sheet's columns, the most fitting first.
 ASSET_TITLES = ("asset", "assetid", "assetname", "equipment")
 POINT_TITLES = ("point", "measuringpoint", "measurementpoint", "pointid", "sensor", "position", "location")
-_TIME_TITLE = re.compile(r"(measure(d|ment)|recorded|start)?(timestamp|datetime|date|time|at|on)(utc|local)?")
-_AGE_TITLE = re.compile(r"time(s|min|h|hours|d|days)?|(running|operating|run)?hours|days?")
 
 
 class Visit(NamedTuple):
@@ -76,19 +74,18 @@ def files_in_sheet(
     entries = route_rows(sheet, options)
     rows = [each for each in entries if isinstance(each, Row)]
     bad = [each for each in entries if isinstance(each, BadRow)]
-    cells = [{column_key(title): text for title, text in row.attributes.items()} for row in rows]
+    cells = [by_key(row.attributes) for row in rows]
     titles = {key for each in cells for key in each}
     asset_title, point_title = (
         next((key for key in keys if key in titles), "") for keys in (ASSET_TITLES, POINT_TITLES)
     )
-    texts = [_time_text(each) for each in cells]
     spellings: dict[str, str] = {}
     listed, seen = [], dict[tuple[object, ...], str]()
-    for row, own, text, time in zip(rows, cells, texts, read_alike(texts), strict=True):
+    for row, own in zip(rows, cells, strict=True):
         names = own.get(asset_title) or row.rig or asset, own.get(point_title) or _point(row, sheet)
         machine, point = (spellings.setdefault(_spelling(name), tidy_name(name)) for name in names)
-        age, key = _age(own), (machine, point, row.path, row.channel)
-        if problem := _time_problem(text) if text and time is None and age is None else "":
+        key = machine, point, row.path, row.channel
+        if problem := "" if row.time else time_problem(own):
             bad.append(BadRow(row.origin, row.file, problem))
         elif asset_title and not machine:
             bad.append(BadRow(row.origin, row.file, f"{asset_title} is empty"))
@@ -102,7 +99,7 @@ def files_in_sheet(
             seen[key] = row.origin.rpartition(", ")[2]
             named = (asset_title, point_title)
             kept = {title: cell for title, cell in row.attributes.items() if column_key(title) not in named}
-            visit = Visit(machine, point, row.file, time, age, row.load, row.bearing_id, kept)
+            visit = Visit(machine, point, row.file, row.time, age_of(own), row.load, row.bearing_id, kept)
             listed.append(RouteFile(visit, request_of(row, options)))
     return listed, bad
 
@@ -114,28 +111,3 @@ def _spelling(name: str) -> str:
 def _point(row: Row, sheet: Path) -> str:
     place = row.bearing_id or "/".join(re.split(r"[/\\]", row.file)[:-1]) or row.rig or Path(sheet).stem
     return f"{place}, {row.channel}" if row.channel else place
-
-
-def _time_text(cells: Mapping[str, str]) -> str:
-    """A date may have its time of day in another column, and a spreadsheet gives it one of midnight."""
-    texts = [text for title, text in cells.items() if _TIME_TITLE.fullmatch(title)]
-    clocks = [text for text in texts if re.fullmatch(r"\d\d?:\d\d[\d:.,]*( ?[ap]m)?", text, re.IGNORECASE)]
-    date = max((text for text in texts if text not in clocks), key=len, default="")
-    if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", date) and _age(cells) is None:  # a spreadsheet's count of days
-        seconds = round(86400 * float(date.replace(",", ".")))
-        date = str(datetime(1899, 12, 30) + timedelta(seconds=seconds))
-    return f"{re.sub(r'[ T]00:00(:00)?$', '', date)} {clocks[0]}".strip() if clocks else date
-
-
-def _age(cells: Mapping[str, str]) -> float | None:
-    numbers = [text for title, text in cells.items() if _AGE_TITLE.fullmatch(title)]
-    plain = [text.replace(",", ".") for text in numbers if re.fullmatch(r"\d+([.,]\d+)?", text)]
-    return float(plain[0]) if plain else None
-
-
-def _time_problem(text: str) -> str:
-    if found := list(readings(text).values()):
-        return (
-            f"the time {text[:40]!r} could be {found[0]:%d %B} or {found[-1]:%d %B}; write it as 2024-12-31"
-        )
-    return f"the time {text[:40]!r} is not a date; write it as 2024-12-31 14:30"

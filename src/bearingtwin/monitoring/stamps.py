@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from bearingtwin.data.dates import readings
 from bearingtwin.data.formats.registry import explained, format_of
-from bearingtwin.monitoring.times import readings
 
 HEAD_BYTES, HEAD_LINES = 4096, 60
 _KEY = re.compile(r"time|date|start|recorded|measured", re.IGNORECASE)
