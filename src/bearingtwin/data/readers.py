@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from bearingtwin.data.health import Health, Samples
 from bearingtwin.data.timing import GapFinder
 from bearingtwin.errors import BearingtwinError
 
+HELD_BYTES = 2**25  # the channels of a text up to this size are held in memory, to parse it once
 _BEYOND = 2**16  # rows past the last one wanted, which show whether a late stamp among those was a gap
 
 
@@ -81,10 +82,8 @@ def read_signal(
 
 def measure(channels: Sequence[Channel]) -> list[Health]:
     """Measure whole channels of a file, however long they are. Those of one table take one reading."""
-    healths, tables = {channel: Health() for channel in channels}, defaultdict(list)
-    for channel in healths:
-        tables[id(channel.table)].append(Stream(channel))
-    for streams in tables.values():
+    healths = {channel: Health() for channel in channels}
+    for streams in _by_table(map(Stream, healths)):
         for stream, block in _read_together(streams):
             healths[stream.channel].add(block)
         for stream in streams:
@@ -99,10 +98,28 @@ class Stream:
         self.channel = channel
         # The samples before which some are missing, or time starts again.
         self.gaps: set[int] = set(channel.table.columns[channel.column].gaps)
+        self.held: list[Samples] = []  # the blocks, if `streams_of` has read them already
 
     def __iter__(self) -> Iterator[Samples]:
-        for _, block in _read_together([self]):
-            yield block
+        yield from self.held or (block for _, block in _read_together([self]))
+
+
+def streams_of(channels: Sequence[Channel]) -> list[Stream]:
+    """Return a stream for each of a file's channels. Those of a text of moderate size take one reading."""
+    streams = [Stream(channel) for channel in channels]
+    texts = [stream for stream in streams if stream.channel.table.rows is None]
+    if len(texts) > 1 and channels[0].path.stat().st_size <= HELD_BYTES:
+        for together in _by_table(texts):
+            for stream, block in _read_together(together):
+                stream.held.append(block)
+    return streams
+
+
+def _by_table(streams: Iterable[Stream]) -> Iterable[list[Stream]]:
+    tables = defaultdict(list)
+    for stream in streams:
+        tables[id(stream.channel.table)].append(stream)
+    return tables.values()
 
 
 def _read_together(streams: Sequence[Stream]) -> Iterator[tuple[Stream, Samples]]:

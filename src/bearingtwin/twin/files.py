@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bearingtwin.data.channels import Channel, choose, dead_channels, dead_note, list_channels
 from bearingtwin.data.health import Health, Samples
 from bearingtwin.data.ingest import choose_several
-from bearingtwin.data.readers import Stream
+from bearingtwin.data.readers import Stream, streams_of
 from bearingtwin.data.speeds import SpeedChannel, SpeedCurve, speed_curve
 from bearingtwin.data.units import is_condition, words_of
 from bearingtwin.errors import BearingtwinError, UnsettledError
@@ -78,9 +78,10 @@ def examine_file(request: Request, detector: Detector | None = None) -> Examined
     signals = [each for each in listed if not curve or each.name != curve.channel] or listed
     chosen, dead = (choose_several(listed, request.channel), []) if request.channel else _vibration(signals)
     channels, counts = [], []
-    for channel in chosen:
-        rate_hz, health = channel.sample_rate_hz(request.sample_rate_hz), Health()
-        blocks, unit = _whole(channel, rate_hz, health), _unit(channel, request.unit)
+    rates_hz = [channel.sample_rate_hz(request.sample_rate_hz) for channel in chosen]
+    for stream, rate_hz in zip(streams_of(chosen), rates_hz, strict=True):
+        channel, health = stream.channel, Health()
+        blocks, unit = _whole(stream, rate_hz, health), _unit(channel, request.unit)
         channels.append(
             examine_channel(channel.name, blocks, rate_hz, unit, case, curve.at if curve else None, detector)
         )
@@ -150,9 +151,9 @@ def _unit(channel: Channel, given: str | None) -> Unit | None:
     return None
 
 
-def _whole(channel: Channel, rate_hz: float, health: Health) -> Iterator[Samples]:
+def _whole(stream: Stream, rate_hz: float, health: Health) -> Iterator[Samples]:
     """The channel's blocks, up to the first hole in it, which is an error."""
-    stream = Stream(channel)
+    channel = stream.channel
 
     def refuse_holes() -> None:
         health.add_gaps(stream.gaps)

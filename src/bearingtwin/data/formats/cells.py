@@ -36,30 +36,46 @@ class Dialect(NamedTuple):
             cells = next(csv.reader([line], delimiter=self.separator, skipinitialspace=True), [])
         else:
             cells = line.split(self.separator)
-        cells = [cell.strip() for cell in cells]
+        cells = [*map(str.strip, cells)]
         while cells and not cells[-1]:
             cells.pop()
         return cells
 
+    def rows(self, lines: Sequence[str]) -> list[list[str]]:
+        """Return the `cells` of each line. Plain lines are split faster, which counts for short files."""
+        text = "".join(lines)
+        if not text.isascii() or any(mark in text for mark in '"\0\n\r\v\f\x1c\x1d\x1e\x1f'):
+            return [*map(self.cells, lines)]
+        if self.separator == " ":
+            return [line.split() for line in lines]
+        mark = self.separator
+        return [
+            line.split(mark)
+            if line and line[-1] != mark and " " not in line and (mark == "\t" or "\t" not in line)
+            else self.cells(line)
+            for line in lines
+        ]
+
 
 def find_dialect(lines: Sequence[str]) -> Dialect:
     """Find the separator from the later lines with digits, as a header may be written in any way."""
-    numeric = [line.strip(" ") for line in lines if re.search(r"\d", line)]
-    body = [re.sub(r'"[^"]*"', "0.0", line) for line in numeric[len(numeric) // 2 :][:400]]
+    numeric = [*filter(re.compile(r"\d").search, lines)]
+    body = [line.strip(" ") for line in numeric[len(numeric) // 2 :][:400]]
+    body = [re.sub(r'"[^"]*"', "0.0", line) if '"' in line else line for line in body]
 
     def most(pattern: str) -> bool:
-        return 2 * sum(bool(re.search(pattern, line)) for line in body) > len(body)
+        return 2 * len([*filter(re.compile(pattern).search, body)]) > len(body)
 
     for separator in ";\t|":
         if most(re.escape(separator)):
             return Dialect(separator)
     if not most(",") or (not most(r"\.|, |,[+-]|,\d+,") and most(r"\d +[+-]?\d+,\d")):
         return Dialect(" " if most(r"[\d.] +[+-]?[\d.]") else "\t")
-    if sum(bool(NUMBER.fullmatch(line)) for line in body) < 0.9 * len(body):
+    if len(numbers := [*filter(NUMBER.fullmatch, body)]) < 0.9 * len(body):
         if not most(r"\.") and any(re.search(r",-0,\d|^-0,\d+,", line) for line in body):
             raise Unreadable("its commas are both decimal marks and separators; save it with semicolons")
         return Dialect(",")
-    return _one_comma(lines, [line for line in body if NUMBER.fullmatch(line)])
+    return _one_comma(lines, numbers)
 
 
 def _one_comma(lines: Sequence[str], body: Sequence[str]) -> Dialect:

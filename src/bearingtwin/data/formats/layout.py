@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
+from operator import itemgetter
 
 from bearingtwin.data.formats.cells import NUMBER, Dialect
 from bearingtwin.data.formats.headers import LONG
@@ -50,8 +51,8 @@ def find_layout(lines: Sequence[str], dialect: Dialect) -> Layout:
     Raises:
         Unreadable: if there is none, or its numbers could be read in two ways.
     """
-    rows = [(number, cells) for number, line in enumerate(lines) if (cells := dialect.cells(line))]
-    numeric = [(number, cells) for number, cells in rows if any(map(NUMBER.fullmatch, cells))]
+    rows, is_number = [row for row in enumerate(dialect.rows(lines)) if row[1]], NUMBER.fullmatch
+    numeric = [row for row in rows if is_number(row[1][0]) or any(map(is_number, row[1]))]
     if not (middle := numeric[len(numeric) // 2 :][:400]):
         raise Unreadable("it holds no column of numbers")
     body = [cells for _, cells in middle]
@@ -125,7 +126,10 @@ def _first_row(
 
 
 def _column(rows: Rows, position: int) -> list[str]:
-    return [row[position] for row in rows if position < len(row)]
+    try:
+        return [*map(itemgetter(position), rows)]
+    except IndexError:
+        return [row[position] for row in rows if position < len(row)]
 
 
 def _fields(line: str, dialect: Dialect) -> int:
@@ -133,8 +137,8 @@ def _fields(line: str, dialect: Dialect) -> int:
     return 0 if dialect.separator == " " or '"' in line else line.count(dialect.separator) + 1
 
 
-def _values(cells: Sequence[str]) -> list[float]:
-    return [float(cell.replace(",", ".")) for cell in cells if NUMBER.fullmatch(cell)]
+def _values(cells: Iterable[str]) -> list[float]:
+    return [float(cell.replace(",", ".")) for cell in filter(NUMBER.fullmatch, cells)]
 
 
 def _kind(cell: str) -> str:
@@ -144,6 +148,8 @@ def _kind(cell: str) -> str:
 
 
 def _column_kind(cells: Sequence[str]) -> str:
+    if cells and all(map(NUMBER.fullmatch, set(cells))):
+        return "number"
     counts = Counter(map(_kind, cells))
     del counts["empty"]
     kind = counts.most_common(1)[0][0] if counts else "empty"
@@ -194,7 +200,7 @@ def _ascends(body: Rows) -> bool:
 
 
 def _mark(cells: Sequence[str]) -> str:
-    text = "".join(cell for cell in cells if cell not in MISSING)
+    text = "".join(filterfalse(set(MISSING).__contains__, cells))
     if "." in text or "," in text:
         return "," if text.count(",") > text.count(".") else "."
     return WHOLE if re.search("[1-9]", text) and not re.search("[a-z]", text, re.IGNORECASE) else ""
@@ -220,7 +226,7 @@ def _check_marks(rows: Rows, marks: Sequence[str]) -> None:
 def _check_first_rows(rows: Sequence[tuple[int, Sequence[str]]], kinds: Sequence[str]) -> None:
     """A bare count or rate above the samples gives itself away by its size."""
     rest = [cells for _, cells in rows[_BARE_LINES:]]
-    peak = cache(lambda position: max(map(abs, _values(_column(rest, position))), default=0))
+    peak = cache(lambda position: max(map(abs, _values({*_column(rest, position)})), default=0))
     for number, cells in rows[:_BARE_LINES] if len(rest) >= LONG // 2 else ():
         for position, cell in enumerate(cells[: len(kinds)]):
             if _LARGE_AND_WHOLE.fullmatch(cell) and 0 < 3 * peak(position) < _values([cell])[0]:

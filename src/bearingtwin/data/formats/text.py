@@ -10,16 +10,18 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bearingtwin.data.formats.cells import NUMBER, Dialect, decode, find_dialect
 from bearingtwin.data.formats.layout import GROUPED, MISSING, WHOLE, Layout, find_layout
 from bearingtwin.data.formats.parquet import as_numpy, as_texts
 from bearingtwin.data.formats.stamps import StampReader, is_stamp
-from bearingtwin.data.formats.table import MAX_COLUMNS, Blocks, Table, Unreadable
+from bearingtwin.data.formats.table import MAX_COLUMNS, Block, Blocks, Table, Unreadable
 
 HEAD_BYTES = 2**18
 HEAD_LINES = 2000
 TIDIED_CHARACTERS = 2**17  # an irregular text is halved until it is this short, as tidying is slow
+SHORT_CHARACTERS = 2**21  # such a text is parsed in one thread, and its numbers are kept
 MAX_ROW_BYTES = 50_000_000  # of a file that holds each signal in a row
 _SEVERAL = ". If another table starts there, save each in its own file"
 
@@ -37,7 +39,7 @@ def read_text(path: Path) -> list[Table]:
             "Export the time waveform as CSV, WAV, MAT, TDMS or UFF"
         )
     opened = partial(path.open, encoding=encoding, errors="replace")
-    if max(map(len, head.splitlines()), default=0) < 2 * MAX_COLUMNS or not _in_rows(head):
+    if not _in_rows(head):
         return [text_table(opened)]
     if path.stat().st_size > MAX_ROW_BYTES:
         raise Unreadable(f"a file with its signals in rows may hold {MAX_ROW_BYTES:,} bytes; use columns")
@@ -58,25 +60,44 @@ def table_of_rows(rows: Sequence[Sequence[str]]) -> Table:
 def text_table(opened: Callable[[], TextIO], dialect: Dialect | None = None) -> Table:
     """Find the layout of a text. `opened` opens it at its start, for each reading."""
     with opened() as file:
-        lines = file.read(HEAD_BYTES).lstrip("\ufeff").split("\n")
+        lines = file.read(HEAD_BYTES).lstrip("\ufeff").split("\n", HEAD_LINES)
         lines = lines[: min(HEAD_LINES, len(lines) - bool(file.read(1)))]
     layout = find_layout(lines, dialect or find_dialect(lines))
-    usable = list(layout.columns)
+    usable, kept = list(layout.columns), dict[int, NDArray[Any]]()
 
     def blocks(columns: Sequence[int], rows: int) -> Blocks:
-        return _blocks(opened, layout, [usable[column] for column in columns], 16 * rows)
+        return _blocks(opened, layout, [usable[column] for column in columns], 16 * rows, kept)
 
     return Table(list(layout.columns.values()), blocks)
 
 
 def _in_rows(head: str) -> bool:
+    """A line of that many numbers would fill one of the stretches that are looked at first."""
+    if all("\n" in head[end - MAX_COLUMNS : end] for end in range(MAX_COLUMNS, len(head), MAX_COLUMNS)):
+        return False
     return len(re.findall(r"\d[,;\t |]+[+-]?[\d.]", max(head.splitlines(), key=len))) > MAX_COLUMNS
 
 
-def _blocks(opened: Callable[[], TextIO], layout: Layout, columns: list[int], size: int) -> Blocks:
+def _blocks(
+    opened: Callable[[], TextIO], layout: Layout, columns: list[int], size: int, kept: dict[int, NDArray[Any]]
+) -> Blocks:
+    """`kept` gets the columns of a short text when all are first read, so that it is parsed only once."""
+    rows, known = 0, [[kept[column] for column in columns]] if kept and size >= SHORT_CHARACTERS else []
+    for block in known or _parsed(opened, layout, columns, size, kept):
+        rows += len(block[0])
+        yield block
+    if rows in layout.counts:
+        raise Unreadable(
+            f"a number on or below line {layout.first_line + 1} is the count of the lines that follow, and "
+            "no sample. Delete such lines, or start each with a word, as in `Samples: 24000`"
+        )
+
+
+def _parsed(
+    opened: Callable[[], TextIO], layout: Layout, columns: list[int], size: int, kept: dict[int, NDArray[Any]]
+) -> Iterator[Block]:
     readers = {"text": as_texts, "number": as_numpy, "empty": as_numpy}
     converters = [readers.get(layout.kinds[column]) or StampReader().seconds for column in columns]
-    rows = 0
     for done, (chunk, at_end) in enumerate(_chunks(opened, layout, size)):
         before = partial(_lines_before, opened, layout, done, size)
         parts = [
@@ -85,13 +106,9 @@ def _blocks(opened: Callable[[], TextIO], layout: Layout, columns: list[int], si
         ]
         if parts:
             block = parts[0] if len(parts) == 1 else [*map(np.concatenate, zip(*parts, strict=True))]
-            rows += len(block[0])
+            if at_end and not done and len(chunk) <= SHORT_CHARACTERS and columns == [*layout.columns]:
+                kept.update(zip(columns, block, strict=True))
             yield block
-    if rows in layout.counts:
-        raise Unreadable(
-            f"a number on or below line {layout.first_line + 1} is the count of the lines that follow, and "
-            "no sample. Delete such lines, or start each with a word, as in `Samples: 24000`"
-        )
 
 
 def _chunks(
@@ -153,7 +170,7 @@ def _parse(text: str, layout: Layout, columns: list[int], tidied: bool) -> list[
     try:
         table = csv.read_csv(
             pa.BufferReader(f"{text}\n".encode() if text[-1:] != "\n" else text.encode()),
-            csv.ReadOptions(autogenerate_column_names=True),
+            csv.ReadOptions(autogenerate_column_names=True, use_threads=len(text) > SHORT_CHARACTERS),
             csv.ParseOptions(delimiter=separator, quote_char=False if tidied else '"'),
             csv.ConvertOptions(
                 column_types=types,
