@@ -14,7 +14,9 @@ from bearingtwin.evaluation.scoring import evaluate
 from bearingtwin.studies.cross_rig.settings import TaskTables
 from bearingtwin.studies.cross_rig.training import train_cross_rig as train
 from bearingtwin.tables.results import CURVES, PREDICTIONS, RUNS
+from bearingtwin.tables.signals import write_blocks, write_signal
 from bearingtwin.tables.windows import read_windows
+from bearingtwin.training.domains import Domain, lowest_of
 from bearingtwin.training.inputs.computing import write_inputs
 from bearingtwin.training.model import Model
 from bearingtwin.training.registry import METHODS, WITHOUT_TARGET
@@ -180,6 +182,54 @@ def test_predict_reads_new_files_at_any_rate_and_level(study, tmp_path, capsys):
     output = capsys.readouterr()
     assert tuple(row["predicted"] for row in json.loads(output.out)) == toy.CLASSES
     assert "short.npy: the signal is shorter" in output.err
+
+
+def test_predict_refuses_a_rate_far_below_those_that_the_model_learnt_from(study):
+    model = Model.load(study[0] / "models" / "task.safetensors")
+    assert model.card.lowest_rate_hz == 12_000
+    assert predict(model, toy.vibration("outer", 1200, 1800, rate=6000), 6000).windows == 17
+    with pytest.raises(BearingtwinError, match=r"at 2,560 Hz, but .* 12,000 Hz or more.*Record at"):
+        predict(model, toy.vibration("healthy", rate=2560), 2560)
+    fields = model.card.model_dump(exclude={"lowest_rate_hz"})
+    earlier = Model(type(model.card).model_validate(fields), model.classifier)
+    assert predict(earlier, toy.vibration("healthy", rate=2560), 2560).windows == 17
+
+
+def test_the_lowest_rate_is_that_of_the_slowest_recording_or_of_the_windows(tmp_path):
+    recordings, signals = toy.rig(tmp_path, "rig")
+
+    def lowest(*rates_hz):
+        for path, rate_hz in zip(signals, rates_hz, strict=True):
+            write_signal(path, toy.vibration("healthy", rate=rate_hz, seconds=1), rate_hz, file=path.name)
+        table = toy.segments(tmp_path / "table", recordings, signals, "train", dict.fromkeys(toy.CLASSES, 1))
+        return Domain(table, "time", toy.CLASSES).lowest_rate_hz
+
+    assert (lowest(48_000, 5000, 12_000), lowest(48_000, 20_000, 24_000)) == (5000, 12_000)
+    assert (lowest_of([12_000, 5000]), lowest_of([12_000, None])) == (5000, None)
+
+
+def test_predict_gives_a_model_its_channels_in_the_order_that_is_named(tmp_path, capsys):
+    def channels(label, seed):
+        """Only the order tells the two faults apart."""
+        states = {"healthy": ("healthy", "healthy"), "inner": ("outer", "healthy")}.get(
+            label, ("healthy", "outer")
+        )
+        return np.stack([toy.vibration(state, seconds=1, seed=[seed, n]) for n, state in enumerate(states)])
+
+    recordings, signals = toy.rig(tmp_path, "rig")
+    for seed, (label, path) in enumerate(zip(toy.CLASSES, signals, strict=True)):
+        details = {"file": path.name, "channels": [{"name": name} for name in "XY"]}
+        write_blocks(path, [list(channels(label, seed).astype(np.float32))], 12_000, details.copy, 2)
+    source = toy.segments(tmp_path / "table", recordings, signals, "train", dict.fromkeys(toy.CLASSES, 10))
+    trained(tmp_path, {"task": {"source": source}}, "source_only", 0, 20, {}, network="cnn", input="spectrum")
+    model, new = Model.load(path := tmp_path / "task.safetensors"), channels("inner", 9)
+    assert [predict(model, each, 12_000).predicted for each in (new, new[::-1].T)] == ["inner", "outer"]
+    np.savez(tmp_path / "new.npz", X=new[0], Y=new[1])
+    command = ["predict", str(path), str(tmp_path / "new.npz"), "--rate", "12000", "--channel"]
+    assert [main([*command, names]) for names in ("X,Y", "Y, X", "X")] == [0, 0, 1]
+    out, err = capsys.readouterr()
+    assert [line.split()[1] for line in out.splitlines()] == ["inner", "outer"]
+    assert "the model reads 2 channels, not 1" in err
 
 
 def test_a_file_that_is_no_model_is_refused_unopened(tmp_path):

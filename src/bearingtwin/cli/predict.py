@@ -3,10 +3,15 @@
 import argparse
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bearingtwin.cli.bearing_options import add_bearing_options, chosen_bearing
 from bearingtwin.errors import BearingtwinError
+
+if TYPE_CHECKING:
+    from bearingtwin.data.readers import Signal
 
 MAX_SECONDS = 600
 
@@ -23,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--channel",
         metavar="NAME_OR_INDEX",
-        help="the channel to read, where a file has several; indices start at 0",
+        help="the channel to read, or such as X,Y,Z for a model of several; indices start at 0",
     )
     parser.add_argument(
         "--rpm",
@@ -40,7 +45,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     """Print the class of each file, and return the exit status. A bad file does not stop the others."""
-    from bearingtwin.data.readers import read_signal
     from bearingtwin.data.sheet_columns import QUANTITIES
     from bearingtwin.evaluation.prediction import predict
     from bearingtwin.training.device import use_device
@@ -58,7 +62,7 @@ def execute(arguments: argparse.Namespace) -> int:
     rows = []
     for path in arguments.files:
         try:
-            signal = read_signal(path, arguments.channel, arguments.rate, MAX_SECONDS)
+            signal = _read(path, arguments.channel, arguments.rate)
             result = predict(model, signal.samples, signal.sample_rate_hz, arguments.rpm, bearing)
         except (BearingtwinError, OSError) as error:
             where = "" if str(path) in str(error) else f"{path}: "
@@ -72,3 +76,22 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(rows, indent=2))
     return 0 if len(rows) == len(arguments.files) else 1
+
+
+def _read(path: Path, wanted: str | None, rate_hz: float | None) -> "Signal":
+    """The channels that `wanted` names, as the rows of one signal."""
+    import numpy as np
+
+    from bearingtwin.data.channels import list_channels
+    from bearingtwin.data.ingest import choose_several
+    from bearingtwin.data.readers import read_channel, read_signal
+
+    if not (wanted or "").strip():
+        return read_signal(path, None, rate_hz, MAX_SECONDS)
+    signals = [
+        read_channel(each, rate_hz, MAX_SECONDS) for each in choose_several(list_channels(path), wanted)
+    ]
+    names = ", ".join(each.channel for each in signals)
+    if len({(each.sample_rate_hz, len(each.samples)) for each in signals}) > 1:
+        raise BearingtwinError(f"{path}: {names} differ in rate or length, so they are not one recording")
+    return replace(signals[0], samples=np.stack([each.samples for each in signals]), channel=names)

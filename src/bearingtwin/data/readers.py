@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,11 @@ def read_signal(
     chosen = choose(channels, channel, past_dead=True)
     unasked = channel is None or not str(channel).strip()
     dead = [each for each in dead_channels(channels) if each is not chosen] if unasked else []
+    return replace(read_channel(chosen, sample_rate_hz, max_seconds), note=dead_note(dead) if dead else "")
+
+
+def read_channel(chosen: Channel, sample_rate_hz: float | None, max_seconds: float | None) -> Signal:
+    """Do what `read_signal` does, for a channel that has been chosen."""
     rate = chosen.sample_rate_hz(sample_rate_hz)
     wanted = math.inf if max_seconds is None else max(1, round(max_seconds * rate))
     stream, kept, count = Stream(chosen), [], 0
@@ -70,14 +75,13 @@ def read_signal(
             break
     samples = np.concatenate(kept) if kept else np.empty(0, np.float32)
     if not len(samples):
-        raise BearingtwinError(f"{path}: {chosen.name} holds no samples")
+        raise BearingtwinError(f"{chosen.path}: {chosen.name} holds no samples")
     health = Health()
     health.add(samples)
     health.add_gaps([gap for gap in stream.gaps if gap < len(samples)])
     for hole in health.holes(rate):
-        raise BearingtwinError(f"{path}: {hole.detail}")
-    note = dead_note(dead) if dead else ""
-    return Signal(samples, rate, chosen.name, chosen.table.rows or count, chosen.unit, note, chosen.offset)
+        raise BearingtwinError(f"{chosen.path}: {hole.detail}")
+    return Signal(samples, rate, chosen.name, chosen.table.rows or count, chosen.unit, offset=chosen.offset)
 
 
 def measure(channels: Sequence[Channel]) -> list[Health]:

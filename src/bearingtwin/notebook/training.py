@@ -12,7 +12,7 @@ from bearingtwin.notebook.windows import Windows
 from bearingtwin.segments.leaks import refuse_leaks
 from bearingtwin.studies.cross_rig.training import Recipe, TaskData
 from bearingtwin.training.device import restored_settings, use_device
-from bearingtwin.training.domains import kind_of
+from bearingtwin.training.domains import kind_of, lowest_of
 from bearingtwin.training.engine.loop import Labelled
 from bearingtwin.training.method import Method
 from bearingtwin.training.model import Model
@@ -90,6 +90,7 @@ def train(
         source.cut.windowing,
         kind_of(each.trace for each in used),
         has_every_class=declared or all(each.label for each in used[-1].cut.recordings),
+        lowest_rate_hz=lowest_of(each.lowest_rate_hz for each in used),
     )
     with restored_settings(), torch.enable_grad():
         return next(recipe.train([task], use_device(settings.device)))[0]

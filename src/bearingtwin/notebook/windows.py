@@ -44,6 +44,7 @@ class Windows(Dataset[tuple[Tensor, Tensor]]):
         input: the name of the input: `time`, `spectrum` or `orders`.
         selection: the rig and its conditions.
         cut: the recordings, and the side of them that the windows come from.
+        lowest_rate_hz: the lowest sample rate of those recordings, but at most that of the windows.
     """
 
     inputs: Tensor
@@ -53,6 +54,7 @@ class Windows(Dataset[tuple[Tensor, Tensor]]):
     input: str
     selection: Selection
     cut: Cut
+    lowest_rate_hz: float | None = None
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -117,7 +119,16 @@ def load_windows(
         if INPUTS[name := section.training.input]:
             write_inputs(table, table, recordings, name, labelled=True)
         domain = Domain(table, name, section.classes)
-        return Windows(domain.inputs, domain.labels, section.classes, domain.trace, name, selection, cut)
+        return Windows(
+            domain.inputs,
+            domain.labels,
+            section.classes,
+            domain.trace,
+            name,
+            selection,
+            cut,
+            domain.lowest_rate_hz,
+        )
 
 
 def _signal(plan: Plan, recording: Recording, path: Path) -> Path:

@@ -25,7 +25,11 @@ class Domain:
     def __init__(self, path: Path, input_name: str, classes: Sequence[str]) -> None:
         self._path, self._input, self._classes = path, input_name, classes
         self.trace = read_trace(path)
-        self.windowing = Windowing.checked(footer_of(path)["windowing"])
+        footer = footer_of(path)
+        self.windowing = Windowing.checked(footer["windowing"])
+        # Of the recordings, but at most the windows' own. The tables of 0.2.0 do not say.
+        rates_hz = [rate_hz for _, rate_hz in footer.get("raw_files", {}).values()]
+        self.lowest_rate_hz = min(*rates_hz, self.windowing.sample_rate_hz) if rates_hz else None
 
     @cached_property
     def inputs(self) -> Tensor:
@@ -45,6 +49,11 @@ class Domain:
     def labelled(self) -> Labelled:
         """The inputs and labels of the windows that have one of the classes."""
         return Labelled(self.inputs[self.labels >= 0], self.labels[self.labels >= 0])
+
+
+def lowest_of(rates_hz: Iterable[float | None]) -> float | None:
+    """Return the lowest of several tables' `lowest_rate_hz`, or None if any of them is not known."""
+    return min(rate_hz or 0 for rate_hz in rates_hz) or None
 
 
 def kind_of(traces: Iterable[pa.Table]) -> Kind:

@@ -8,7 +8,7 @@ from typing import Literal, Self
 import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
-from pydantic import JsonValue
+from pydantic import JsonValue, PositiveFloat
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
@@ -43,6 +43,8 @@ class Origin(Settings):
     trained_on: Literal["real", "simulated", "mixed"]
     settings: dict[str, JsonValue]  # of the training and the method
     names_classes: bool = True  # false if it took for granted that an unlabelled target holds every class
+    # Of the recordings behind its windows, where their tables say so. It is at most the windows' own rate.
+    lowest_rate_hz: PositiveFloat | None = None
 
 
 class Card(Origin):
@@ -122,11 +124,14 @@ class Model:
         if self.needs_bearing and not computed and not (rpm and rpm > 0):
             raise BearingtwinError(f"a model of the input {card.input} needs the recording's rpm, above zero")
         rows = given.reshape(len(given), -1, length).astype(np.result_type(given, np.float32), copy=False)
+        channels = rows.shape[1]
         if not computed:
             rows = stacked(compute(card.input, rows, card.windowing.sample_rate_hz, rpm, bearing))
         if rows.shape[1:] != card.input_shape:
+            needed = card.input_shape[0] * channels // rows.shape[1]  # a channel may give several rows
             raise BearingtwinError(
-                f"the model's input has {card.input_shape[0]} channels, not {rows.shape[1]}"
+                f"the model reads {needed} channel{'s' * (needed != 1)}, not {channels}. "
+                "Give those that it learnt from, in the same order"
             )
         return torch.tensor(rows, dtype=torch.float32)
 

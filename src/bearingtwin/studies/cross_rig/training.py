@@ -15,7 +15,7 @@ from bearingtwin.errors import BearingtwinError
 from bearingtwin.segments.settings import Windowing
 from bearingtwin.studies.cross_rig.settings import TaskTables
 from bearingtwin.training.device import use_device
-from bearingtwin.training.domains import Domain, Kind, kind_of
+from bearingtwin.training.domains import Domain, Kind, kind_of, lowest_of
 from bearingtwin.training.engine.loop import Fitted, Labelled, Run, fit
 from bearingtwin.training.method import Method
 from bearingtwin.training.model import Model, Origin, new_classifier
@@ -33,6 +33,7 @@ class TaskData(NamedTuple):
     kind: Kind
     has_every_class: bool  # the target, by its labels or by the user's word
     further_sources: Sequence[Labelled] = ()
+    lowest_rate_hz: float | None = None  # of the recordings behind all these windows
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ class Recipe:
             settings=self.training.model_dump(include={"steps", "batch_size", "learning_rate", "schedule"})
             | self._keywords,
             names_classes=task.target is None or task.has_every_class,
+            lowest_rate_hz=task.lowest_rate_hz,
         )
 
 
@@ -119,8 +121,9 @@ def train_cross_rig(
         source, target = domain(tables.source), domain(tables.target).inputs if tables.target else None
         flavour = kind_of(domain(path).trace for path in tables.paths)
         further = [domain(path).labelled for path in tables.further_sources]
+        rate_hz = lowest_of(domain(path).lowest_rate_hz for path in tables.paths)
         return TaskData(
-            name, source.labelled, target, source.windowing, flavour, tables.has_every_class, further
+            name, source.labelled, target, source.windowing, flavour, tables.has_every_class, further, rate_hz
         )
 
     recipe = Recipe(method, kind, method_settings, network, training, tuple(classes), seed)

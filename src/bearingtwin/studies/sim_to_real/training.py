@@ -9,7 +9,7 @@ import torch
 from bearingtwin.studies.sim_to_real.settings import Mix
 from bearingtwin.training.classifier import Standardise
 from bearingtwin.training.device import use_device
-from bearingtwin.training.domains import Domain, kind_of
+from bearingtwin.training.domains import Domain, kind_of, lowest_of
 from bearingtwin.training.engine.loop import Fitted, Labelled, Run, fit
 from bearingtwin.training.method import Method
 from bearingtwin.training.methods.source_only import SourceOnly
@@ -54,6 +54,7 @@ def train_sim_to_real(
                 windowing=next(iter(domains.values())).windowing,
                 trained_on=kind_of(each.trace for each in domains.values()),
                 settings=training.model_dump() | {"drop_rate": shape.drop_rate, **mix._asdict()},
+                lowest_rate_hz=lowest_of(each.lowest_rate_hz for each in domains.values()),
             )
             yield Model.of(fitted.method, origin), fitted
 
