@@ -18,7 +18,6 @@ dependencies:
       - cffi==2.1.1
       - charset-normalizer==3.5.3
       - click==8.5.1
-      - cloudpickle==3.1.3
       - cma==4.6.0
       - conda-inject==1.3.2
       - ConfigArgParse==1.10.2
@@ -46,7 +45,6 @@ dependencies:
       - immutables==0.21
       - itsdangerous==2.2.0
       - Jinja2==3.1.6
-      - joblib==1.6.0
       - jsonschema==4.26.0
       - jsonschema-specifications==2025.9.1
       - jupyter_core==5.9.1
@@ -91,7 +89,6 @@ dependencies:
       - requests==2.34.2
       - rpds-py==2026.9.1
       - safetensors==0.8.0
-      - scikit-learn==1.9.1
       - scipy==1.17.1
       - smart_open==7.7.1
       - smmap==5.0.3
