@@ -1,3 +1,4 @@
+import os
 from datetime import datetime, timedelta
 
 import h5py
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nptdms import ChannelObject, TdmsWriter
 
+from bearingtwin.data.channels import list_channels
 from bearingtwin.data.dates import read_alike
 from bearingtwin.monitoring.stamps import stamp_of
 from bearingtwin.monitoring.times import natural_key
@@ -66,7 +68,7 @@ def test_names_sort_as_people_count():
 
 
 def test_files_state_their_time_in_many_ways(tmp_path):
-    samples = np.linspace(-0.5, 0.5, 100)
+    samples = np.sin(np.arange(100)) / 2
     rows = "\n".join(map(str, samples))
     texts = {
         "apart.txt": f"Date\t3/26/2024\nTime\t15:22:07\nAcceleration\n{rows}",
@@ -84,7 +86,10 @@ def test_files_state_their_time_in_many_ways(tmp_path):
         file["x"], file.attrs["start_time"] = samples, MOMENT.isoformat()
     stamps = pd.date_range(MOMENT, periods=100, freq="ms")
     pd.DataFrame({"t": stamps, "x": samples}).to_parquet(tmp_path / "a.parquet")
-    for path in tmp_path.iterdir():
-        assert read_alike([stamp_of(path)]) == [MOMENT], path.name
+    for path in list(tmp_path.iterdir()):
+        # In an ASCII locale, every name with an accent is one that cannot be decoded.
+        undecodable = path.rename(tmp_path / os.fsdecode(b"\xfc" + path.name.encode()))
+        assert read_alike([stamp_of(undecodable)]) == [MOMENT], path.name
+        assert not path.name.startswith("a.") or list_channels(undecodable)
     (tmp_path / "bare.csv").write_text("x,y\n1711466527,20240326\n1.5e-3,2\n")
     assert stamp_of(tmp_path / "bare.csv") == ""

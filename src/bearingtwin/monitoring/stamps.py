@@ -48,7 +48,7 @@ def _in_tdms(path: Path) -> list[str]:
 def _in_sound(path: Path) -> list[str]:
     import soundfile
 
-    with soundfile.SoundFile(path) as file:
+    with path.open("rb") as stream, soundfile.SoundFile(stream.fileno(), closefd=False) as file:
         return [file.date]
 
 
@@ -65,7 +65,7 @@ def _in_parquet(path: Path) -> list[str]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with pq.ParquetFile(path) as file:
+    with pa.OSFile(bytes(path)) as stream, pq.ParquetFile(stream) as file:
         names = [field.name for field in file.schema_arrow if pa.types.is_timestamp(field.type)][:1]
         first = next(file.iter_batches(1, columns=names), None) if names else None
     return (

@@ -19,7 +19,8 @@ def read_parquet(path: Path) -> list[Table]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with pq.ParquetFile(path) as file:
+    # Arrow opens a name that the locale cannot decode only if it is given as bytes.
+    with pa.OSFile(bytes(path)) as stream, pq.ParquetFile(stream) as file:
         schema, length = file.schema_arrow, file.metadata.num_rows
     tests = (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal, _tick, _is_text)
     fields = [field for field in schema if any(test(field.type) for test in tests)]
@@ -28,7 +29,10 @@ def read_parquet(path: Path) -> list[Table]:
         origins: dict[str, int] = {}
         chosen = [fields[column] for column in columns]
         # Without a buffer size, a whole row group is read at once, and that may be the whole file.
-        with pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
+        with (
+            pa.OSFile(bytes(path)) as stream,
+            pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False) as file,
+        ):
             for batch in file.iter_batches(rows, columns=[field.name for field in chosen]):
                 yield [_values(batch[field.name], field.name, origins) for field in chosen]
 
@@ -51,10 +55,9 @@ def as_texts(array: Any) -> NDArray[Any]:
 
 
 def _columns(path: Path, schema: Any, fields: Sequence[Any]) -> list[Column]:
-    from bearingtwin.tables.parquet import footer_of
     from bearingtwin.tables.signals import SIGNAL
 
-    if footer_of(path):
+    if b"bearingtwin" in (schema.metadata or {}):
         details = SIGNAL.details(path)
         return [Column(field.name, Rate(details["sample_rate_hz"]), unit_of(details)) for field in fields]
     notes = _notes(schema)
