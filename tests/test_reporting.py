@@ -139,6 +139,11 @@ def test_any_text_survives_a_table_of_any_width(cells):
     assert found == table.iloc[0].to_dict()
 
 
+def test_a_name_of_many_digits_is_broken_like_any_other():
+    (table,) = blocks(markdown(pd.DataFrame({"file": ["1" * 120], "class": ["outer"]})))
+    assert table.rows[0][0].is_long
+
+
 def test_a_table_says_which_rows_it_leaves_out():
     (table,) = blocks("| a |\n|---|\n" + "| 1 |\n" * (MOST_ROWS + 1))
     assert (len(table.rows), table.remark) == (MOST_ROWS, "These are the first 5,000 of 5,001 rows.")

@@ -1,8 +1,11 @@
 """Results as the commands print them, for programs and spreadsheets to read."""
 
 import csv
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
+
+_SIGNED_NUMBER = re.compile(r"[-+](\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 
 
 def rounded(value: Any) -> Any:
@@ -18,7 +21,7 @@ def inert(cell: Any) -> Any:
     """Return a cell that a spreadsheet will not run: text that starts like a formula gets an apostrophe."""
     if not (isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))):
         return cell
-    return cell if cell[0] == "-" and cell[1:].replace(".", "", 1).isdecimal() else f"'{cell}"
+    return cell if _SIGNED_NUMBER.fullmatch(cell) else f"'{cell}"
 
 
 def write_table(

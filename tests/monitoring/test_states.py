@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from monitoring.lives import START
 
-from bearingtwin.monitoring.advice import advice, reason
+from bearingtwin.monitoring.advice import advice, headline, reason
 from bearingtwin.monitoring.records import AMPLITUDES, NUMBERS, Measurement
 from bearingtwin.monitoring.routes import Visit
 from bearingtwin.monitoring.trends import by_urgency, judge
@@ -114,12 +114,15 @@ def test_growth_at_1x_is_no_bearing_fault():
     (trend,) = judge(series(SOUND, (3, {"shaft_1x": 10})))
     assert (trend.status.state, trend.status.sign, trend.status.fault) == ("alarm", "1x", None)
     assert "balance" in advice(trend)
+    assert reason(trend).endswith("No bearing defect was detected.")
+    assert "No bearing defect" not in reason(judge(series(SOUND, (3, {"shaft_1x": 10}), **SHORT))[0])
 
 
 def test_a_zone_is_a_limit_only_where_the_class_is_known():
     assert states(series((4, {"zone": "D", "machine_class": "group2-rigid"}))) == "waaa"
     assert states(series((4, {"zone": "D"}))) == "swww"
     assert states(series((4, {"gain": 3, "unit": "g"}))) == "swww"
+    assert "next opportunity" not in advice(judge(series((4, {"zone": "D", "severity": "severe"})))[0])
 
 
 @pytest.mark.parametrize("power", [0, 1, 2.5])
@@ -163,6 +166,14 @@ def test_a_point_with_nothing_to_judge_is_not_called_stable():
     )
 
 
+def test_a_point_says_what_it_cannot_know():
+    (young,) = judge(series((3, {})))
+    assert (headline(young), advice(young)[:13]) == ("no baseline yet", "Measure again")
+    lost = Measurement(Visit("pump", "DE", "lost"), error="lost: there is no such file")
+    (trend,) = judge([*series(SOUND, (3, DEFECT)), *series((30, {}), channel="y"), lost])
+    assert reason(trend).endswith("x is that of 2024-01-23. 1 further file could not be used.")
+
+
 def test_the_source_is_blamed_and_a_second_defect_is_not_hidden():
     others = {
         "NDE": DEFECT | {"peak": 5, "gain": 1},
@@ -188,6 +199,26 @@ def test_a_neighbour_that_comes_first_on_the_route_is_not_blamed():
     later = [taken(day + 0.01, **case) for day, case in enumerate(cases)]
     neighbour, source = judge(series(SOUND, (2, DEFECT | {"peak": 5, "gain": 1}), point="NDE") + later)
     assert (neighbour.status.state, neighbour.status.source, source.status.state) == ("watch", "DE", "alarm")
+
+
+def test_a_later_measurement_of_the_same_date_changes_no_earlier_state():
+    def on_two_dates(cases, point):
+        visits = [{"time": START + timedelta(days=day >= 19)} for day in range(len(cases))]
+        return [taken(day, point=point, visit=visits[day], **case) for day, case in enumerate(cases)]
+
+    weak = on_two_dates([{}] * 20 + [DEFECT | {"peak": 5, "gain": 1}] * 3, "NDE")
+    assert states(weak + on_two_dates([{}] * 20 + [DEFECT] * 3, "DE")) == "s" * 20 + "www"
+
+
+def test_points_are_compared_at_the_same_running_hours_and_not_at_the_same_count():
+    def aged(measurements, hours):
+        return [
+            replace(each, visit=each.visit._replace(time=None, age=hours * number))
+            for number, each in enumerate(measurements)
+        ]
+
+    early = aged(series(SOUND, (3, DEFECT | {"peak": 5, "gain": 1}), point="NDE"), hours=1)
+    assert states(early + aged(series(SOUND, (3, DEFECT)), hours=100)).endswith("swaa")
 
 
 def test_a_channel_keeps_its_history_when_each_file_names_it_anew():

@@ -7,41 +7,26 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from bearingtwin.gui.entries import RefusedError
 from bearingtwin.gui.recordings import request_of
 from bearingtwin.gui.task import Messages, Task
 from bearingtwin.gui.wording import sentence, table
 from bearingtwin.monitoring import advice
+from bearingtwin.monitoring.charts import Chart, Waterfall, level_charts, waterfall_of
 from bearingtwin.monitoring.measuring import measure_file
-from bearingtwin.monitoring.records import PARTS, PLACES, Measurement, read_measurements, write_measurements
+from bearingtwin.monitoring.records import Measurement, read_measurements, write_measurements
 from bearingtwin.monitoring.routes import RouteFile, Visit
 from bearingtwin.monitoring.trends import Step, Trend, judge
 from bearingtwin.parallel import in_parallel
-from bearingtwin.twin.answers import ENVELOPE_LEVELS
 from bearingtwin.twin.verdicts import LINES
 
 POINT = "Measuring point"
 MOST_STAGES = 100
-MOST_SPECTRA = 200  # in a waterfall, which has about as many pixels
 TIMES = {
     "file": "as the files state them",
     "name": "from the files' names",
     "order": "none, so ordered by name",
 }
-# Each plot's title, its unit (None for the recording's own), and the label and the look of each level.
-PLOTS: list[tuple[str, str | None, dict[str, tuple[str, str]]]] = [
-    ("R.m.s. levels", None, {"rms": ("overall", "shaft"), "high_rms": ("high-frequency", "main")}),
-    (
-        "Envelope at the defect frequencies",
-        None,
-        {ENVELOPE_LEVELS[part]: (LINES[part], part) for part in PARTS},
-    ),
-    ("Shaft harmonics", None, {"shaft_1x": ("1×", "main"), "shaft_2x": ("2×", "shaft")}),
-    ("Impulsiveness", "", {"kurtosis": ("kurtosis", "main"), "crest_factor": ("crest factor", "shaft")}),
-    ("Velocity, 10 to 1,000 Hz", "mm/s", {"velocity_mm_s": ("r.m.s.", "main")}),
-]
 
 
 def show_trend(task: Task) -> Messages:
@@ -57,12 +42,11 @@ def show_trend(task: Task) -> Messages:
         "Times": TIMES[trend.times_from],
     }
     errors = [[each.visit.file, each.error] for each in trend.errors]
-    left_out = f", and {len(errors)} that could not be used" if errors else ""
     yield {
         "result": {
             "state": status.state,
             "headline": f"{status.state.capitalize()}: {advice.headline(trend)}",
-            "subject": f"{len(trend.history)} measurement{'s' * (len(trend.history) > 1)}{left_out}",
+            "subject": f"{len(trend.history)} measurement{'s' * (len(trend.history) > 1)}",
             "summary": advice.reason(trend),
             "facts": facts,
             "tables": [table("Files that could not be used", [], errors)] if errors else [],
@@ -106,26 +90,8 @@ def _measured(task: Task) -> Generator[dict[str, Any], None, list[Measurement]]:
 
 
 def _channel(name: str, steps: Sequence[Step], trend: Trend) -> dict[str, Any]:
-    numbers = {step.measurement.visit.file: number for number, step in enumerate(trend.history, start=1)}
+    numbers = trend.numbers
     places = [step.time.isoformat() if step.time else numbers[step.measurement.visit.file] for step in steps]
-    unit = next((step.measurement.unit for step in steps[::-1] if not step.status.skipped), "")
-    # A stopped machine's levels, or those in another unit, would only squeeze the rest.
-    shown = np.array([not step.status.skipped and step.measurement.unit == unit for step in steps])
-    plots = []
-    for title, own_unit, levels in PLOTS:
-        series = []
-        for level, (label, look) in levels.items():
-            values = np.where(shown, [step.measurement[level] for step in steps], np.nan)
-            series.append({"name": label, "look": look, "values": _listed(values)})
-            if look == "main" and own_unit is None:
-                rises_db = [
-                    np.nan if each.status.rise is None else each.status.rise[PLACES[level]] for each in steps
-                ]
-                usual = _listed(values / 10 ** (np.array(rises_db) / 20))
-                series.append({"name": f"baseline of {label}", "look": "baseline", "values": usual})
-        if series := [each for each in series if any(each["values"])]:
-            label = (unit or "in the file's unit") if own_unit is None else own_unit
-            plots.append({"title": title, "unit": label, "series": series})
     onset = steps[-1].status.onset
     return {
         "name": name,
@@ -133,8 +99,8 @@ def _channel(name: str, steps: Sequence[Step], trend: Trend) -> dict[str, Any]:
         "places": places,
         "onset": None if onset is None else places[onset],
         "steps": [_step(step) for step in steps],
-        "plots": plots,
-        "waterfall": _waterfall(steps, np.flatnonzero(shown).tolist(), unit),
+        "plots": [_plot(chart) for chart in level_charts(steps)],
+        "waterfall": (waterfall := waterfall_of(steps)) and _waterfall(waterfall),
     }
 
 
@@ -149,28 +115,27 @@ def _step(step: Step) -> dict[str, str]:
     }
 
 
-def _waterfall(steps: Sequence[Step], shown: list[int], unit: str) -> dict[str, Any] | None:
-    """The envelope spectra of the `shown` steps in decibels, and the calculated orders."""
-    spectra = {
-        at: each for at in shown if (each := steps[at].measurement.envelope) is not None and each.any()
-    }
-    if not spectra:
-        return None
-    picks = np.linspace(0, len(spectra) - 1, min(len(spectra), MOST_SPECTRA)).round().astype(int)
-    rows = np.array([*spectra])[picks].tolist()
-    latest = steps[rows[-1]].measurement
-    levels_db = 20 * np.log10(np.maximum([spectra[at] for at in rows], 1e-12), dtype=float)
-    orders = zip(PARTS, latest.orders.split(), strict=False)
+def _plot(chart: Chart) -> dict[str, Any]:
+    series = [
+        # JSON has no NaN.
+        {
+            "name": label,
+            "look": look,
+            "values": [float(f"{each:.4g}") if each > 0 else None for each in values],
+        }
+        for label, look, values in chart.series
+    ]
+    return {"title": chart.title, "unit": chart.unit, "series": series}
+
+
+def _waterfall(waterfall: Waterfall) -> dict[str, Any]:
+    orders = waterfall.latest.calculated_orders
     return {
-        "rows": rows,
-        "db": levels_db.round(1).tolist(),
-        "floor_db": float(np.median(levels_db[0])),
-        "unit": f"dB re 1 {unit}" if unit else "dB",
-        "top_order": latest.top_order,
-        "cursors": [{"part": part, "name": LINES[part], "order": float(order)} for part, order in orders],
+        "rows": waterfall.places,
+        "db": waterfall.levels_db.round(1).tolist(),
+        "floor_db": waterfall.floor_db,
+        "ceiling_db": waterfall.ceiling_db,
+        "unit": waterfall.unit,
+        "top_order": waterfall.latest.top_order,
+        "cursors": [{"part": part, "name": LINES[part], "order": order} for part, order in orders.items()],
     }
-
-
-def _listed(values: np.ndarray) -> list[float | None]:
-    """JSON has no NaN, and a logarithmic axis no zero."""
-    return [float(f"{value:.4g}") if 0 < value < np.inf else None for value in values]

@@ -4,11 +4,12 @@ import math
 from pathlib import PurePath
 
 from bearingtwin.monitoring.baselines import FEWEST
-from bearingtwin.monitoring.records import PARTS, PLACES
+from bearingtwin.monitoring.records import PARTS
 from bearingtwin.monitoring.signs import LEVEL_OF, OF_BEARING
-from bearingtwin.monitoring.states import ALARM, STABLE
+from bearingtwin.monitoring.states import ALARM, STABLE, Status
 from bearingtwin.monitoring.trends import Growth, Step, Trend
-from bearingtwin.twin.answers import DAMAGED, DEFECT_NAMES
+from bearingtwin.recordings import HEALTHY
+from bearingtwin.twin.answers import DAMAGED, DEFECT_NAMES, SEVERITIES
 
 LEVEL_NAMES = {
     "rms": "overall r.m.s.",
@@ -22,7 +23,7 @@ LEVEL_NAMES = {
     "envelope_2bsf": "envelope at 2×BSF",
     "envelope_ftf": "envelope at FTF",
 }
-TROUBLES = DEFECT_NAMES | {
+_TROUBLES = DEFECT_NAMES | {
     "impacts": "growing impacts",
     "broadband": "a rise of the broadband level",
     "1x": "growth at 1×",
@@ -48,49 +49,60 @@ def when(step: Step) -> str:
     return f"{step.time:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
 
 
-def headline(trend: Trend) -> str:
-    """Return the trouble in a few words."""
-    status = trend.status
+def trouble(status: Status) -> str:
+    """Return what a status shows in a few words, or an empty string if it shows no trouble."""
     if status.source:
         return f"picks up {status.source}"
     if status.sign is None:
-        return "no change" if status.state == STABLE else "not judged"
-    if status.fault is None and status.sign in PARTS:
-        return f"possible {TROUBLES[status.sign]}"
-    return (
-        "bearing damage of an unknown part"
-        if status.fault and status.sign not in PARTS
-        else TROUBLES[status.sign]
-    )
+        return ""
+    if status.sign in PARTS:
+        return f"{'' if status.fault else 'possible '}{_TROUBLES[status.sign]}"
+    return "bearing damage of an unknown part" if status.fault else _TROUBLES[status.sign]
+
+
+def headline(trend: Trend) -> str:
+    """Return a point's trouble in a few words, or why it has none."""
+    if not trend.judged:
+        return "not judged"
+    return trouble(trend.status) or ("no clear rise" if _has_baseline(trend) else "no baseline yet")
 
 
 def reason(trend: Trend) -> str:
     """Return what the state rests on, with its figures."""
-    status, steps = trend.status, trend.channels.get(trend.channel, [])
-    judged = [step for step in steps if not step.status.skipped]
+    status, judged = trend.status, trend.judged
     if not judged:
         causes = [*(step.status.skipped for step in trend.history), *(each.error for each in trend.errors)]
-        return f"No measurement could be judged: {causes[0]}."
-    several = len(trend.channels) > 1
+        return f"No measurement could be judged: {causes[0].rstrip('.')}."
     if status.sign:
-        where, since = f" in {trend.channel}" * several, f", since {when(trend.onset)}" if trend.onset else ""
+        where = f" in {trend.channel}" * (len(trend.channels) > 1)
+        since = f", since {when(trend.onset)}" if trend.onset else ""
         sentences = [f"{headline(trend)}{where}{since}", *_figures(trend, judged[-1])]
-    elif judged[-1].status.rise is None:
-        sentences = [f"there is no baseline yet: it needs {FEWEST} earlier measurements"]
+    elif _has_baseline(trend):
+        sentences = [f"no level has clearly risen above its baseline, after {len(judged)} measurements"]
     else:
-        sentences = [f"the levels are at their baseline, after {len(judged)} measurements"]
-    if echoes := [
-        name for name, own in trend.channels.items() if own[-1].status.source and not status.source
-    ]:
+        sentences = [f"there is no baseline yet: it needs {FEWEST} earlier measurements"]
+    echoes = [name for name, own in trend.channels.items() if own[-1].status.source]
+    if echoes and not status.source:
         sentences.append(f"it is picked up more weakly in {', '.join(echoes)}")
+    return ". ".join(map(_capital, [*sentences, *_gaps(trend)])) + "."
+
+
+def _has_baseline(trend: Trend) -> bool:
+    return trend.judged[-1].status.rise is not None
+
+
+def _gaps(trend: Trend) -> list[str]:
+    """Why the state may be out of date."""
     silent = {name: own[-1].status.skipped for name, own in trend.channels.items() if own[-1].status.skipped}
     if len(silent) == len(trend.channels):
-        sentences.append(f"the latest measurement was passed over: {status.skipped}")
+        gaps = [f"the latest measurement was passed over: {trend.status.skipped}"]
     else:
-        sentences += [
-            f"at the latest measurement, {name} was passed over: {why}" for name, why in silent.items()
-        ]
-    return ". ".join(map(_capital, sentences)) + "."
+        gaps = [f"at the latest measurement, {name} was passed over: {why}" for name, why in silent.items()]
+    if (last := when(trend.steps[-1])) != when(trend.history[-1]):
+        gaps.append(f"the latest measurement of {trend.channel} is that of {last}")
+    if count := len(trend.errors):
+        gaps.append(f"{count:,} further file{'s' * (count > 1)} could not be used")
+    return gaps
 
 
 def growth_words(growth: Growth | None) -> str:
@@ -104,12 +116,12 @@ def growth_words(growth: Growth | None) -> str:
 
 
 def _figures(trend: Trend, latest: Step) -> list[str]:
-    sign, rise, measurement = str(trend.status.sign), latest.status.rise, latest.measurement
+    sign, measurement = str(trend.status.sign), latest.measurement
     names = dict.fromkeys([LEVEL_OF[sign], *(["high_rms"] if sign in OF_BEARING else [])])
     factors = [
-        f"the {LEVEL_NAMES[name]} is {10 ** (rise[PLACES[name]] / 20):.1f} times its baseline"
+        f"the {LEVEL_NAMES[name]} is {factor:.1f} times its baseline"
         for name in names
-        if rise is not None and name in LEVEL_NAMES and not math.isnan(rise[PLACES[name]])
+        if not math.isnan(factor := latest.factor(name))
     ]
     sentences = [", and ".join(factors)] if factors else []
     if trend.growth and (words := growth_words(trend.growth)):
@@ -117,10 +129,13 @@ def _figures(trend: Trend, latest: Step) -> list[str]:
     if measurement.zone in ("C", "D"):
         velocity = measurement["velocity_mm_s"]
         sentences.append(f"the velocity is {velocity:.1f} mm/s, in zone {measurement.zone} of ISO 20816-3")
-    if sign not in OF_BEARING:
-        damaged = measurement.faults or measurement.verdict == DAMAGED
-        sentences.append(f"besides, {measurement.reason}" if damaged else "no bearing defect shows")
-    return sentences
+    if sign in OF_BEARING:
+        return sentences
+    if measurement.faults or measurement.verdict == DAMAGED:
+        return [*sentences, f"besides, {measurement.reason}"]
+    if measurement.verdict == HEALTHY:
+        return [*sentences, "no bearing defect was detected"]
+    return [*sentences, "the diagnosis of the bearing is inconclusive"]
 
 
 def advice(trend: Trend) -> str:
@@ -131,13 +146,16 @@ def advice(trend: Trend) -> str:
     if status.sign is None:
         if status.state != STABLE or any(steps[-1].status.skipped for steps in trend.channels.values()):
             return "Check the sensors and the files, and measure while the machine runs."
+        if not _has_baseline(trend):
+            return "Measure again, until there is a baseline to compare with."
         return "No action: keep to the usual interval."
     if not status.lasts and status.fault:
         return "The levels are back down, but a bearing does not heal: unless it is new, measure more often."
     if not status.lasts:
         return "Only one measurement shows it: check the sensor's mounting, and measure again soon."
     if status.sign in _CHECKS:
-        return f"{_CHECKS[status.sign]}{'' if status.state == ALARM else ', at the next opportunity'}."
+        urgent = status.state == ALARM or status.severity == SEVERITIES[-1]
+        return f"{_CHECKS[status.sign]}{'' if urgent else ', at the next opportunity'}."
     if status.state == ALARM:
         return f"{_REPAIRS[status.severity]}."
     if status.fault:

@@ -71,6 +71,11 @@ class Measurement:
         pairs = zip(LEVELS, self.numbers.tolist(), strict=False)
         return {name: value for name, value in pairs if not math.isnan(value)}
 
+    @property
+    def calculated_orders(self) -> dict[str, float]:
+        """The defect frequency of each of `PARTS`, in orders. Empty where the geometry is not known."""
+        return dict(zip(PARTS, map(float, self.orders.split()), strict=False))
+
 
 _OWN = [each.name for each in fields(Measurement) if each.name not in ("visit", "numbers", "envelope")]
 MEASUREMENTS = Format(

@@ -5,19 +5,24 @@ import io
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from bearingtwin.folders import folder_remover
 from bearingtwin.monitoring import advice
-from bearingtwin.monitoring.records import AMPLITUDES, BANDS, PLACES
+from bearingtwin.monitoring.records import AMPLITUDES, BANDS
+from bearingtwin.monitoring.states import STABLE
 from bearingtwin.monitoring.trends import Step, Trend, by_urgency
 from bearingtwin.parallel import in_parallel
 from bearingtwin.plots.trend import spectrum_figures, trend_figures
 
 DPI = 170
 MOST_PROBLEMS, MOST_CHANGES = 50, 8
+MOST_DRAWN = 50  # points, past which the stable ones get no charts, so that the page can still be mailed
 _OTHER_LEVELS = {"velocity_mm_s": "velocity", "crest_factor": "crest factor", "kurtosis": "kurtosis"}
 
 
@@ -29,7 +34,7 @@ class _Level(NamedTuple):
 
 
 def report_page(trends: Sequence[Trend], problems: Sequence[str] = (), forks: bool = False) -> str:
-    """Return the report as HTML that needs no other file.
+    """Return the report as HTML that needs no other file, and names no folder of this machine.
 
     Args:
         trends: Of measurements that have their envelopes; without those, the spectra are left out.
@@ -37,31 +42,43 @@ def report_page(trends: Sequence[Trend], problems: Sequence[str] = (), forks: bo
         forks: Whether several processes may draw the figures.
     """
     ranked = by_urgency(trends)
+    without_folders = folder_remover(name for trend in ranked for name in _names(trend))
     environment = Environment(
-        loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: without_folders(value) if type(value) is str else value,
     )
-    environment.globals.update(advice=advice, levels=_levels, changes=_changes)
+    environment.globals.update(advice=advice, levels=_levels, changes=_changes, most_changes=MOST_CHANGES)
+    drawn = ranked[: max(MOST_DRAWN, sum(trend.status.state != STABLE for trend in ranked))]
     listed = list(dict.fromkeys([*problems, *(each.error for trend in ranked for each in trend.errors)]))
-    times = [step.time for trend in ranked for step in trend.history[-1:] if step.time]
+    timed = {step.time: step for trend in ranked for step in trend.history[-1:] if step.time}
     return environment.get_template("report.html").render(
-        points=list(zip(ranked, (in_parallel if forks else map)(_pictures, ranked), strict=True)),
+        points=list(zip_longest(ranked, (in_parallel if forks else map)(_pictures, drawn))),
+        undrawn=len(ranked) - len(drawn),
         counts=Counter(trend.status.state for trend in ranked),
-        latest=max(times, default=None),
+        latest=timed[max(timed)] if timed else None,
         problems=listed[:MOST_PROBLEMS],
         more_problems=max(0, len(listed) - MOST_PROBLEMS),
     )
 
 
-def _pictures(trend: Trend) -> dict[str, dict[str, str]]:
+def _names(trend: Trend) -> list[str]:
+    """All that may be a path: a point is named after its folder."""
+    return [trend.point, *trend.numbers, *(each.visit.file for each in trend.errors)]
+
+
+def _pictures(trend: Trend) -> dict[str, dict[str, Markup]]:
     groups = {"trends": trend_figures(trend), "spectra": spectrum_figures(trend)}
     return {
         name: {caption: _embedded(each) for caption, each in group.items()} for name, group in groups.items()
     }
 
 
-def _embedded(figure: Figure) -> str:
+def _embedded(figure: Figure) -> Markup:
     figure.savefig(file := io.BytesIO(), format="png", dpi=DPI)
-    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return Markup(f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}")
 
 
 def _levels(step: Step) -> list[_Level]:
@@ -71,12 +88,7 @@ def _levels(step: Step) -> list[_Level]:
         if name in BANDS:
             continue
         unit = measurement.unit if name in AMPLITUDES else "mm/s" * (name == "velocity_mm_s")
-        rise = (
-            step.status.rise[PLACES[name]]
-            if step.status.rise is not None and name in AMPLITUDES
-            else math.nan
-        )
-        factor, zone = 10 ** (rise / 20), f", zone {measurement.zone}" if measurement.zone else ""
+        factor, zone = step.factor(name), f", zone {measurement.zone}" if measurement.zone else ""
         usual = ("", "") if math.isnan(factor) else (f"{value / factor:.3g} {unit}", f"{factor:.1f}")
         now = f"{value:.3g} {unit}{zone * (name == 'velocity_mm_s')}"
         rows.append(_Level((advice.LEVEL_NAMES | _OTHER_LEVELS)[name], now, *usual))
@@ -84,11 +96,6 @@ def _levels(step: Step) -> list[_Level]:
 
 
 def _changes(steps: Sequence[Step]) -> list[Step]:
-    """The first measurement, and the latest ones at which the state, the fault or the severity changed."""
-    marks = [
-        (step.status.state, step.status.fault, step.status.severity, step.status.source) for step in steps
-    ]
-    changed = [
-        step for step, mark, before in zip(steps[1:], marks[1:], marks, strict=False) if mark != before
-    ]
-    return [*steps[:1], *changed[-MOST_CHANGES:]]
+    """The measurements at which the state, the trouble or the severity changed."""
+    marks = [(step.status.state, advice.trouble(step.status), step.status.severity) for step in steps]
+    return [step for step, (before, mark) in zip(steps[1:], pairwise(marks), strict=True) if mark != before]

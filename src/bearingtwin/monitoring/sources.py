@@ -1,5 +1,6 @@
 """Tells, among the sensors of one machine, which is on the damaged bearing and which only pick it up."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
@@ -22,7 +23,7 @@ class Sensor:
 
     name: str  # for people
     measurements: list[Measurement] = field(default_factory=list)
-    moments: list[float] = field(default_factory=list)  # in days, or else as a count
+    moments: list[float] = field(default_factory=list)  # rising: in days, as an age, or else as a count
     statuses: list[Status] = field(default_factory=list)
 
 
@@ -46,13 +47,16 @@ def trace_sources(sensors: Sequence[Sensor]) -> None:
     """
     if len(sensors) < 2:
         return
+    # A sensor's second measurement of one date is later than every sensor's first.
     events = sorted(
-        (at, number, place) for number, each in enumerate(sensors) for place, at in enumerate(each.moments)
+        ((moment, place - bisect_left(each.moments, moment)), number, place)
+        for number, each in enumerate(sensors)
+        for place, moment in enumerate(each.moments)
     )
     heard: dict[int, _Heard] = {}
     sources: dict[int, int | None] = {}
     pending: list[tuple[int, int]] = []
-    for at, (moment, number, place) in enumerate(events):
+    for at, (instant, number, place) in enumerate(events):
         sensor = sensors[number]
         if sensor.statuses[place].sign not in OF_BEARING:
             heard.pop(number, None)
@@ -60,7 +64,7 @@ def trace_sources(sensors: Sequence[Sensor]) -> None:
         elif not sensor.statuses[place].skipped:
             heard[number] = _heard(sensor, place, heard.get(number))
         pending.append((number, place))
-        if at + 1 < len(events) and events[at + 1][0] == moment:
+        if at + 1 < len(events) and events[at + 1][0] == instant:
             continue
         # Measurements of one instant all count for each other.
         found = []

@@ -1,5 +1,6 @@
 """Judges the measurements of any number of points, and gives each point's state now and at every time."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bearingtwin.monitoring.records import PLACES, Measurement
+from bearingtwin.monitoring.records import AMPLITUDES, PLACES, Measurement
 from bearingtwin.monitoring.signs import LEVEL_OF, OF_BEARING
 from bearingtwin.monitoring.sources import Sensor, trace_sources
 from bearingtwin.monitoring.states import STABLE, STATES, WATCHED, Status, follow
@@ -25,6 +26,12 @@ class Step(NamedTuple):
     time: datetime | None
     measurement: Measurement
     status: Status
+
+    def factor(self, name: str) -> float:
+        """Return how many times its baseline a level is, or NaN where it has none."""
+        if self.status.rise is None or name not in AMPLITUDES:
+            return math.nan
+        return float(10 ** (self.status.rise[PLACES[name]] / 20))
 
 
 class Growth(NamedTuple):
@@ -53,7 +60,22 @@ class Trend:
     @property
     def name(self) -> str:
         """The asset and the point, for people."""
-        return _name(self.asset, self.point)
+        return f"{self.asset}: {self.point}" if self.asset and self.asset != self.point else self.point
+
+    @property
+    def steps(self) -> list[Step]:
+        """Those of the worst channel."""
+        return self.channels.get(self.channel, [])
+
+    @property
+    def judged(self) -> list[Step]:
+        """Those of `steps` that were not passed over."""
+        return [step for step in self.steps if not step.status.skipped]
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """Each file's number in order of time, from 1. It stands in for a time that is not known."""
+        return {step.measurement.visit.file: number for number, step in enumerate(self.history, start=1)}
 
 
 def judge(measurements: Iterable[Measurement]) -> list[Trend]:
@@ -68,10 +90,8 @@ def judge(measurements: Iterable[Measurement]) -> list[Trend]:
     points = [_Point(*names, own) for names, own in grouped.items()]
     machines: dict[tuple[object, ...], list[Sensor]] = defaultdict(list)
     for point in points:
-        # A count cannot be compared with a time.
-        machines[point.asset, not point.asset and point.point, point.times_from == "order"] += (
-            point.sensors.values()
-        )
+        # Times, ages and counts cannot be compared with each other.
+        machines[point.asset, not point.asset and point.point, point.clock] += point.sensors.values()
     for sensors in machines.values():
         trace_sources(sensors)
     return [point.trend() for point in points]
@@ -93,10 +113,6 @@ def _rank(status: Status) -> tuple[int, bool, int, bool]:
     )
 
 
-def _name(asset: str, point: str) -> str:
-    return f"{asset}: {point}" if asset and asset != point else point
-
-
 class _Point:
     """The files of one point in order of time, and each of its channels followed through them."""
 
@@ -112,15 +128,15 @@ class _Point:
         for file in [file for file in files if self.times_from != "order" and not self.times[file]]:
             problem = f"{file}: it has no time, unlike the other files of {point}; fill in its time"
             self.errors.append(Measurement(files.pop(file)[0].visit, error=problem))
-        aged = all(own[0].visit.age is not None for own in files.values())
         ordered = sorted(files, key=natural_key)
-        ordered.sort(key=lambda file: self.times[file] or (aged and files[file][0].visit.age) or 0)
-        self.files = {file: files[file] for file in ordered}
+        self.clock, moments = _moments([(self.times[file], files[file][0].visit.age) for file in ordered])
+        moment_of = dict(zip(ordered, moments, strict=True))
+        self.files = {file: files[file] for file in sorted(ordered, key=moment_of.__getitem__)}
         self.sensors: dict[str, Sensor] = defaultdict(lambda: Sensor(point))
-        for place, (file, named) in enumerate(_by_channel(self.files)):
+        for file, named in _by_channel(self.files):
             for name, each in named.items():
                 self.sensors[name].measurements.append(each)
-                self.sensors[name].moments.append(_moment(self.times[file], place))
+                self.sensors[name].moments.append(moment_of[file])
         for name, sensor in self.sensors.items():
             sensor.name += f", {name}" * (len(self.sensors) > 1)
             sensor.statuses = list(follow(sensor.measurements))
@@ -175,8 +191,17 @@ def _by_channel(files: dict[str, list[Measurement]]) -> Iterator[tuple[str, dict
         yield file, dict(zip(names, own, strict=True))
 
 
-def _moment(time: datetime | None, place: int) -> float:
-    return (time - datetime.min).total_seconds() / 86400 if time else place
+def _moments(files: Sequence[tuple[datetime | None, float | None]]) -> tuple[str, list[float]]:
+    """What orders the files, of which each has a time and an age or lacks them, and its value for each."""
+    times = [_days(time) for time, _ in files if time]
+    ages = [age for _, age in files if age is not None]
+    if len(times) == len(files):
+        return "time", times
+    return ("age", ages) if len(ages) == len(files) else ("count", [*range(len(files))])
+
+
+def _days(time: datetime) -> float:
+    return (time - datetime(2000, 1, 1)).total_seconds() / 86400
 
 
 def _judged_count(steps: Sequence[Step]) -> int:
@@ -219,7 +244,7 @@ def _growth(steps: Sequence[Step], status: Status) -> Growth | None:
     name = "high_rms" if status.sign in OF_BEARING else LEVEL_OF[status.sign]
     first, timed = max(status.onset - 1, 0), steps[-1].time is not None
     pairs = [
-        (_moment(step.time, place), step.status.rise[PLACES[name]])
+        (_days(step.time) if step.time else place, step.status.rise[PLACES[name]])
         for place, step in enumerate(steps[first:])
         if step.status.rise is not None and not np.isnan(step.status.rise[PLACES[name]])
     ]

@@ -14,7 +14,7 @@ FEW_CLASSES = 5
 
 
 def confusion_figure(panels: Mapping[str, pd.DataFrame], title: str, simulated: Simulated) -> Figure:
-    """A panel for each table of predictions, which grows with the number of classes."""
+    """Return a figure with a panel for each table of predictions. It grows with the number of classes."""
     classes = max(pd.concat([each["label"], each["predicted"]]).nunique() for each in panels.values())
     side = 3 if classes <= FEW_CLASSES else 1.8 + 0.27 * classes
     columns = min(len(panels), max(2, round(PAGE_INCHES / side)))
@@ -26,7 +26,7 @@ def confusion_figure(panels: Mapping[str, pd.DataFrame], title: str, simulated: 
 
 
 def draw_confusion(axes: Axes, predictions: pd.DataFrame) -> None:
-    """The percentage of each true class's windows that got each prediction."""
+    """Draw the percentage of each true class's windows that got each prediction."""
     if (predictions := predictions.dropna(subset="predicted")).empty:
         axes.text(0.5, 0.5, "It names no class.", ha="center", transform=axes.transAxes)
         axes.set_axis_off()

@@ -12,18 +12,19 @@ _LOOKS = {"inner": (PALETTE[1], "--"), "outer": (PALETTE[2], ":"), "ball": (PALE
 
 
 def lines_hz(bearing: Bearing, rpm: float) -> dict[str, float]:
+    """Return the defect frequency of each part of a bearing, at a shaft speed."""
     return {fault: order * rpm / 60 for fault, order in bearing.fault_orders.items()}
 
 
 def highest_hz(bearing: Bearing, rpm: float) -> float:
-    """An axis that ends here shows three harmonics of every line."""
+    """Return where an axis must end to show three harmonics of every defect frequency."""
     return 3.3 * max(lines_hz(bearing, rpm).values())
 
 
 def mark_lines(
     axes: Axes, firsts_hz: Mapping[str, float], top_hz: float, label: str = "{line}", bold: str = ""
 ) -> None:
-    """Every harmonic up to `top_hz`, since an unmarked one may be taken for another fault's nearby line.
+    """Mark every harmonic up to `top_hz`, since an unmarked one may be taken for another fault's.
 
     `label` may hold the `fault`, its `line` and that line's `hertz`. `bold` names a fault to stress.
     """

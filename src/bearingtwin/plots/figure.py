@@ -51,6 +51,7 @@ def panel_title(name: str, inches: float = 3) -> str:
 
 
 def class_colours(labels: Iterable[str], style: Plots) -> dict[str, str]:
+    """Return each class's colour: that of the config, or else one that the config gives to no class."""
     spare = cycle([colour for colour in PALETTE if colour not in style.class_colours.values()] or PALETTE)
     return {label: style.class_colours.get(label) or next(spare) for label in dict.fromkeys(labels)}
 

@@ -43,6 +43,8 @@ class Outcome(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """A figure that lies within the page."""
+
     source: str  # a data URL
     inches: float  # of width, at which its text has its intended size
     caption: str
@@ -100,7 +102,9 @@ def study_chapter(study: StudyFacts, style: Plots) -> Chapter:
     order = list(CAPTIONS.get(study.name, {})) or [
         each for suite in suites for each in (suite, f"{suite}_confusion")
     ]
-    figures = sorted(study.work.glob("figures/*.png"), key=lambda each: [*order, each.stem].index(each.stem))
+    figures = sorted(
+        study.work.glob("figures/*.png"), key=lambda each: ([*order, each.stem].index(each.stem), each.stem)
+    )
     summary = (study.results / "summary.md").read_text(encoding="utf-8").partition(notes.HEADING)[0]
     return Chapter(
         study.name,
@@ -203,10 +207,11 @@ def _what_ran(study: StudyFacts, runs: pd.DataFrame, recordings: pd.DataFrame) -
     return f"{counted(len(runs), 'run')} of {counts}. Trained on {trained}; tested on {tested}."
 
 
-def _table_order(path: Path, suites: Sequence[str]) -> tuple[bool, bool, int, bool]:
+def _table_order(path: Path, suites: Sequence[str]) -> tuple[bool, bool, int, bool, str]:
     suite = path.stem.rpartition("_")[0]
     place = suites.index(suite) if suite in suites else 0
-    return path.stem != "predictions", path.stem == "data_check", place, path.stem.endswith("ranks")
+    name = path.stem
+    return name != "predictions", name == "data_check", place, name.endswith("ranks"), name
 
 
 def _rigs_table(recordings: pd.DataFrame) -> Block:

@@ -21,7 +21,7 @@ SKIPPED = ("made.date", "rerun.")  # the first always differs, and the second re
 
 @dataclass(frozen=True)
 class Comparison:
-    """Of one study at one scale."""
+    """How the runs of one study at one scale differ between two folders."""
 
     name: str
     only_first: int  # runs
@@ -32,11 +32,15 @@ class Comparison:
 
     @property
     def agrees(self) -> bool:
+        """Whether both have the same runs, with the same predictions."""
         return not (self.only_first or self.only_second or self.different)
 
 
 def compare(first: Path, second: Path) -> list[Comparison]:
-    """Each folder is a work folder, its results/, a study's folder in that, or one scale of a study."""
+    """Compare each study that either folder holds.
+
+    A folder may be a work folder, its results/, a study's folder in that, or one scale of a study.
+    """
     left, right = _studies(first), _studies(second)
     if len(left) == len(right) == 1 and left.keys() != right.keys():
         return [_compare(f"{next(iter(left))} and {next(iter(right))}", *left.values(), *right.values())]

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from bearingtwin.files import whole_file
+from bearingtwin.printing import inert
 
 NO_VALUE = "–"
 _LATEX = {
@@ -33,13 +34,14 @@ class Bold(str):
 
 
 def rounded(number: float, places: int = 1) -> str:
-    """The one rule of rounding: a half goes up, also where binary fractions leave it a hair short."""
+    """Return a number as text. A half goes up, also where binary fractions leave it a hair short."""
     if pd.isna(number):
         return ""
     return f"{Decimal(f'{number:.9f}').quantize(Decimal(10) ** -places, ROUND_HALF_UP):z}"
 
 
 def percent(share: float, places: int = 1) -> str:
+    """Return a share in per cent, without the sign. A missing one gives an empty string."""
     return rounded(math.nan if pd.isna(share) else 100 * share, places)
 
 
@@ -54,7 +56,7 @@ def best_in_bold(
 
 
 def mean_sd(mean: float, sd: float = math.nan) -> str:
-    """Two shares as percentages. One value has no standard deviation."""
+    """Return `mean ± sd` in per cent, or the mean alone where there is no standard deviation."""
     if pd.isna(mean):
         return "no labels"
     return percent(mean) + (f" ± {percent(sd)}" if pd.notna(sd) else "")
@@ -71,11 +73,12 @@ def p_value(p: float) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Return `1 seed` or `3 seeds`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def wide(cells: "pd.Series[str]", rows: "pd.Series[Any]", columns: "pd.Series[Any]") -> pd.DataFrame:
-    """Each cell in its row and column, which keep the order in which they first appear."""
+    """Return a table with each cell in its row and column. These keep the order of first appearance."""
     found = dict(zip(zip(rows, columns, strict=True), cells, strict=True))
     index, titles = (pd.Index(each.unique(), name=each.name) for each in (rows, columns))
     return pd.DataFrame(
@@ -84,14 +87,14 @@ def wide(cells: "pd.Series[str]", rows: "pd.Series[Any]", columns: "pd.Series[An
 
 
 def write_text(path: Path, *paragraphs: str) -> None:
+    """Write the paragraphs with an empty line between them, whole or not at all."""
     with whole_file(path) as partial:
         partial.write_text("\n\n".join(paragraphs) + "\n", encoding="utf-8")
 
 
 def write_csv(path: Path, table: pd.DataFrame) -> None:
-    """A spreadsheet would run text that starts like a formula, so such text gets an apostrophe in front."""
-    guarded = _with_text(table, lambda text: f"'{text}" if text.startswith(tuple("=+-@\t\r")) else text)
-    write_text(path, guarded.to_csv(index=False, float_format="%.6g").removesuffix("\n"))
+    """Write a table as CSV, in which no text can pass for a spreadsheet's formula."""
+    write_text(path, _with_text(table, inert).to_csv(index=False, float_format="%.6g").removesuffix("\n"))
 
 
 def markdown(table: pd.DataFrame) -> str:
@@ -101,11 +104,12 @@ def markdown(table: pd.DataFrame) -> str:
 
 
 def markdown_text(text: str) -> str:
+    """Return a text on one line, with a backslash before all that Markdown would take for markup."""
     return re.sub(r"[\\`*<>|&\[\]]|(?<!\w)_|_(?!\w)", r"\\\g<0>", " ".join(text.split()))
 
 
 def latex(table: pd.DataFrame, caption: str) -> str:
-    """A `table` environment that needs the package booktabs."""
+    """Return a `table` environment that needs the package booktabs."""
     escaped = _with_text(table, _latex_text, r"\textbf{{{}}}")
     header, *rows = (" & ".join(map(str, row)) + r" \\" for row in [escaped.columns, *escaped.to_numpy()])
     alignment = "".join(

@@ -17,6 +17,8 @@ MOST_BYTES = 4_000_000  # for one study, so that the page can be mailed
 
 
 class Maps(NamedTuple):
+    """The t-SNE plots of one study, as the page's script takes them."""
+
     shown: list[dict[str, Any]]
     left_out: int  # for lack of room
 

@@ -18,12 +18,15 @@ _NUMBER = re.compile(r"(< )?[-+−]?\d([-+\d.,e ±%/]| to )*|–|no labels|")
 
 
 class Cell(NamedTuple):
+    """The plain text of one cell of a table."""
+
     text: str
     bold: bool = False
 
     @property
     def is_number(self) -> bool:
-        return bool(_NUMBER.fullmatch(self.text))
+        """Whether it holds numbers, or stands for a missing one. A long run of digits is a name."""
+        return bool(_NUMBER.fullmatch(self.text)) and self._longest_word <= LONGEST_WORD
 
     @property
     def is_long(self) -> bool:
@@ -33,10 +36,16 @@ class Cell(NamedTuple):
     @property
     def letters(self) -> int:
         """The least width that it needs."""
-        return LONGEST_WORD if self.is_long else max(map(len, self.text.split()), default=0)
+        return LONGEST_WORD if self.is_long else self._longest_word
+
+    @property
+    def _longest_word(self) -> int:
+        return max(map(len, self.text.split()), default=0)
 
 
 class Table(NamedTuple):
+    """A table of the page, with a remark to stand above it."""
+
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     remark: str = ""

@@ -1,13 +1,13 @@
 """What every summary says besides its scores: predictions for unlabelled files, the split, the data check."""
 
 from collections.abc import Iterable, Sequence
-from os.path import commonpath
 from pathlib import Path
 
 import pandas as pd
 import pyarrow.compute as pc
 
 from bearingtwin.datasets.catalogue import DATA_SETS
+from bearingtwin.folders import folder_remover
 from bearingtwin.reporting.formats import counted, markdown, markdown_text, percent, write_csv, write_text
 from bearingtwin.reporting.names import listed
 from bearingtwin.reporting.sweeps import with_entrants
@@ -20,11 +20,12 @@ NOT_NAMED = "(not named)"
 
 
 def write_notes(folder: Path, tables: Path, runs: pd.DataFrame, axes: Sequence[str] = ()) -> list[str]:
-    """Write their tables, and return the paragraphs for the summary."""
+    """Write the tables of the predictions and the data check, and return the summary's paragraphs."""
     if (findings := _checked(folder)[1]) is not None:
         write_csv(tables / "data_check.csv", findings)
     if findings is not None and len(findings):
-        shown = findings.assign(file=_without_folder(findings["file"])).drop(columns="stops")
+        shown = findings.drop(columns="stops")
+        shown[["file", "detail"]] = shown[["file", "detail"]].map(folder_remover(findings["file"]))
         write_text(tables / "data_check.md", "## What the data check found", markdown(shown))
     return [HEADING, *_verdicts(folder, tables, axes), *about_the_data(folder, runs)]
 
@@ -91,7 +92,8 @@ def _verdicts(folder: Path, tables: Path, axes: Sequence[str]) -> list[str]:
     write_csv(tables / "predictions.csv", verdicts)
 
     agreement = verdicts["share"].map(lambda share: f" ({percent(share, 0)} %)" if pd.notna(share) else "")
-    cells = verdicts.assign(file=_without_folder(verdicts["file"]), cell=verdicts["predicted"] + agreement)
+    files = verdicts["file"].map(folder_remover(verdicts["file"]))
+    cells = verdicts.assign(file=files, cell=verdicts["predicted"] + agreement)
     shown = cells.pivot(index=["task", "file", "recording"], columns="method", values="cell")
     shown = shown[list(windows["method"].unique())].droplevel("recording").reset_index(allow_duplicates=True)
     meaning = "Each gets the class that most of its windows got over all seeds, with their share in brackets."
@@ -109,15 +111,6 @@ def _verdicts(folder: Path, tables: Path, axes: Sequence[str]) -> list[str]:
         *rest * (len(shown) > ROWS_SHOWN),
         *why_silent,
     ]
-
-
-def _without_folder(files: "pd.Series[str]") -> "pd.Series[str]":
-    """A sheet may give whole paths. The folder that they share is of no use on another machine."""
-    whole = [Path(file).parent for file in files.unique() if Path(file).is_absolute()]
-    shared = Path(commonpath(whole)) if whole else None
-    return files.map(
-        lambda file: str(Path(file).relative_to(shared)) if shared and Path(file).is_absolute() else file
-    )
 
 
 def _checked(folder: Path) -> tuple[int | None, pd.DataFrame | None]:

@@ -15,12 +15,16 @@ _PRODUCT = ("src", "Snakefile", "rules", "scripts", "modelica", "envs", "config.
 
 
 class Commit(TypedDict):
+    """The state of the code in git."""
+
     commit: str | None  # None where it is not known, as in a wheel
     uncommitted_changes: NotRequired[bool]  # of a checkout
     repository: NotRequired[str]  # that pip installed from
 
 
 class Origin(Commit):
+    """The commit, with the date and the release."""
+
     date: str
     release: str
 

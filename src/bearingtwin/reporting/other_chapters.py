@@ -16,6 +16,8 @@ from bearingtwin.reporting.wording import ABOUT
 
 
 class Found(NamedTuple):
+    """What the files of one target say."""
+
     what_ran: str
     outcome: Outcome
     rigs: Sequence[str] = ()  # that it was scored on

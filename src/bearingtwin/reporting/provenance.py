@@ -54,6 +54,11 @@ def write_provenance(
 
 
 def read_provenance(path: Path) -> dict[str, Any]:
+    """Return what `write_provenance` wrote.
+
+    Raises:
+        BearingtwinError: if the file is no such record, or a later release wrote it.
+    """
     try:
         record = dict(json.loads(path.read_bytes()))
         newer = record["version"] > VERSION

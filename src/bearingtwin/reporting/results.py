@@ -10,6 +10,7 @@ from bearingtwin.tables.results import RUNS
 
 
 def read_runs(folder: Path) -> pd.DataFrame:
+    """Return the table of runs in a study's folder of results, with one row a run."""
     runs: pd.DataFrame = RUNS.read(folder / "runs.parquet").to_pandas()
     return runs
 
@@ -21,12 +22,12 @@ def is_simulated(runs: pd.DataFrame) -> bool | Literal["partly"]:
 
 
 def test_data(runs: pd.DataFrame) -> str:
-    """`real`, `simulated`, or `real and simulated`."""
+    """Return what the runs were tested on: `real`, `simulated`, or `real and simulated`."""
     return " and ".join(sorted(set(runs["test_data"])))
 
 
 def summarise(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """The mean and standard deviation of the scores, and the mean times, for each group of runs."""
+    """Return the mean and standard deviation of the scores, and the mean times, for each group of runs."""
     groups = runs.groupby([*by, "test_data"], sort=False, dropna=False)
     further = runs.columns.intersection(["macro_f1", "known_accuracy", "unknown_accuracy", "h_score"])
     return groups.agg(

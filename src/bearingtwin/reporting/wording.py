@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class About(NamedTuple):
+    """The heading of a study or a target, and what it does in one sentence."""
+
     title: str
     purpose: str
 

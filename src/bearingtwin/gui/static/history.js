@@ -2,11 +2,15 @@
 import { button, make, rounded } from "./dom.js";
 import { AXIS, CONFIG, keepDrawn, LAYOUT, loadPlotly, LOOKS, saveButton, traceSwitch } from "./plotly.js";
 
-const LINES = { ...LOOKS, main: { color: "#1b1f24" }, baseline: { color: "#0072b2", dash: "dash" } };
+const LINES = {
+  ...LOOKS,
+  main: { color: "#1b1f24" },
+  second: { color: "#777777" },
+  baseline: { color: "#0072b2", dash: "dash" },
+};
 const SHADES = { watch: "#fdf0d5", alarm: "#f9d9cc" };
 const MOST_DOTS = 120;
 const LEAST_FACTOR = 4; // that an axis spans, so that a steady level looks steady
-const RANGE_DB = [20, 40]; // of a waterfall: at least and at most
 
 // `onPick` gets the place among the channel's steps of a measurement that is clicked, and the line below the plot.
 export function drawLevels(parent, channel, { title, unit, series }, onPick) {
@@ -79,9 +83,7 @@ export function drawLevels(parent, channel, { title, unit, series }, onPick) {
 }
 
 export function drawWaterfall(parent, { steps, places, waterfall }, onPick) {
-  const { rows, db, unit, cursors, floor_db: zmin, top_order: topOrder } = waterfall;
-  const zmax =
-    zmin + Math.min(Math.max(Math.max(...db.map(row => Math.max(...row))) - zmin, RANGE_DB[0]), RANGE_DB[1]);
+  const { rows, db, unit, cursors, floor_db: zmin, ceiling_db: zmax, top_order: topOrder } = waterfall;
   const dx = topOrder / db[0].length;
   const colorscale = [
     [0, "#ffffff"],
