@@ -3,7 +3,6 @@
 PYTHONPATH=tests python benchmarks/gui.py
 """
 
-import shutil
 import tempfile
 import time
 from contextlib import contextmanager, suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from pages.chromium import launched
 from pages.gui_user import BPFO, SIZES, User, served, vibration
 from playwright.sync_api import sync_playwright
 
@@ -44,7 +44,7 @@ def main():
         served() as (address, server),
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        browser = launched(playwright)
         page = browser.new_page(viewport=SIZES["laptop"], reduced_motion="reduce")
         page.set_default_timeout(600_000)
         user = User(page)

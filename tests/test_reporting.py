@@ -15,6 +15,7 @@ from sklearn.manifold import TSNE, trustworthiness
 from bearingtwin.evaluation.tsne import tsne
 from bearingtwin.plots.figure import new_figure, save
 from bearingtwin.plots.settings import Plots
+from bearingtwin.reporting.chapters import _table_order
 from bearingtwin.reporting.facts import StudyFacts, TaskFacts
 from bearingtwin.reporting.findings import findings
 from bearingtwin.reporting.formats import markdown
@@ -142,6 +143,12 @@ def test_any_text_survives_a_table_of_any_width(cells):
 def test_a_name_of_many_digits_is_broken_like_any_other():
     (table,) = blocks(markdown(pd.DataFrame({"file": ["1" * 120], "class": ["outer"]})))
     assert table.rows[0][0].is_long
+
+
+def test_further_tables_keep_their_order_however_the_folder_lists_them():
+    paths = [Path(f"{name}.md") for name in ("predictions", "table5", "table6", "ranks", "data_check")]
+    listed = paths[::-1]
+    assert sorted(listed, key=lambda path: _table_order(path, [])) == paths
 
 
 def test_a_table_says_which_rows_it_leaves_out():

@@ -8,6 +8,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import yaml
+from pages.chromium import faults_of
 from pages.gui_user import BPFI, BPFO, RATE_HZ, RPM, SIZES, User, ends_soon, long_run, served, vibration
 from playwright.sync_api import expect
 from scipy.io import savemat
@@ -62,13 +64,8 @@ def files(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tab(browser):
     """The tab that serves all tests, and a list of its script errors and its requests to the outside."""
-    faults = []
     with browser.new_page(reduced_motion="reduce") as page:
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        inside = ("data:", "blob:", "http://127.0.0.1:")
-        page.on("request", lambda request: request.url.startswith(inside) or faults.append(request.url))
-        yield page, faults
+        yield page, faults_of(page)
 
 
 @pytest.fixture(params=SIZES)
@@ -277,27 +274,6 @@ def test_bad_values_are_marked_at_once_in_their_own_fields_on_the_screen(user):
     assert user.sees(user.view.locator(".problem"))
 
 
-def test_reload_and_back_keep_the_bearing_and_the_defects(user):
-    geometry = {"bearing.balls": "8", "bearing.ball_diameter_mm": "7,9", "bearing.pitch_diameter_mm": "34.5"}
-    user.enter({"known_by": "dimensions", **geometry, "rate": "12000"})
-    user.open("Test bench")
-    user.press("Add a defect")
-    user.enter(bench := {"catalogue": "", **geometry, "defects.1.location": "cage", "rotor.phase_deg": "30"})
-    user.page.reload()
-    user.page.goto("about:blank")
-    user.page.go_back()
-    for name, value in bench.items():
-        expect(user.field(name)).to_have_value(value)
-        expect(user.field(name)).to_be_visible()
-    user.press("Simulate")
-    # 8 / 2 × (1 - 7.9 / 34.5) × 1797 / 60
-    expect(user.chart("Envelope spectrum").element).to_contain_text("BPFO 92.4 Hz")
-    expect(user.view.locator(".headline")).to_have_text("Simulated: outer-race defect and cage defect")
-    user.page.go_back()
-    expect(user.field("known_by")).to_have_value("dimensions")
-    assert [user.field(name).input_value() for name in (*geometry, "rate")] == [*geometry.values(), ""]
-
-
 def test_the_benchs_settings_give_the_command_lines_signal(user, tmp_path):
     user.open("Test bench")
     for button in ("Add a defect", "Add a defect", "Remove this defect"):
@@ -322,7 +298,10 @@ def test_the_benchs_settings_give_the_command_lines_signal(user, tmp_path):
     same = tmp_path / "same.csv"
     assert main(["simulate", *options, *(f"--set={each}" for each in changes), f"--output={same}"]) == 0
     assert user.download("Download signal").read_bytes() == same.read_bytes()
-    assert "kind: spall" in user.download("Sweep config").read_text()
+    user.enter({"use.rpm": False})
+    user.press("Simulate")
+    expect(user.view.locator(".headline")).to_have_text("Simulated: inner-race defect and outer-race defect")
+    expect(user.chart("Envelope spectrum").element).to_contain_text(f"BPFO {BPFO * SHAFT_HZ:.1f} Hz")
 
 
 def test_a_long_run_can_be_cancelled(user, server):
@@ -332,6 +311,27 @@ def test_a_long_run_can_be_cancelled(user, server):
     assert ends_soon([solver], server.scratch)
     expect(user.view.locator(".failure, .result")).to_have_text(["", ""])
     expect(user.view.get_by_role("button", name="Simulate")).to_be_visible()
+
+
+# This comes late, since a reloaded page has to load Plotly again for its next plot.
+def test_reload_and_back_keep_the_bearing_and_the_defects(user):
+    geometry = {"bearing.balls": "8", "bearing.ball_diameter_mm": "7,9", "bearing.pitch_diameter_mm": "34.5"}
+    user.enter({"known_by": "dimensions", **geometry, "rate": "12000"})
+    user.open("Test bench")
+    user.press("Add a defect")
+    user.enter(bench := {"catalogue": "", **geometry, "defects.1.location": "cage", "rotor.phase_deg": "30"})
+    user.page.reload()
+    user.page.goto("about:blank")
+    user.page.go_back()
+    for name, value in bench.items():
+        expect(user.field(name)).to_have_value(value)
+        expect(user.field(name)).to_be_visible()
+    sent = yaml.safe_load(user.download("Sweep config").read_text())["simulated_rigs"]["my_bench"]["base"]
+    assert [sent["bearing"][name.removeprefix("bearing.")] for name in geometry] == [8, 7.9, 34.5]
+    assert [each["location"] for each in sent["defects"]] == ["outer", "cage"]
+    user.page.go_back()
+    expect(user.field("known_by")).to_have_value("dimensions")
+    assert [user.field(name).input_value() for name in (*geometry, "rate")] == [*geometry.values(), ""]
 
 
 def test_it_listens_on_loopback_alone(server):
