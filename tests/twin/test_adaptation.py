@@ -67,7 +67,7 @@ def test_a_later_fault_that_sounds_like_no_healthy_window_is_named_by_its_eviden
 def test_a_few_stray_windows_teach_nothing_but_a_small_cluster_does(twin):
     def adapted(*counts):
         target = torch.cat([windows([60, 0, 0], 5, 3, 1)[0], windows(counts, 9, 3, 2)[0]])
-        return adapt(twin[1], 3, twin[0], target, TRAINING, 0).method.model.network.evidence.weight
+        return adapt(twin[1], 3, twin[0], target, TRAINING, 0).method.model.hidden.weight
 
     torch.testing.assert_close(adapted(0, 3, 2), adapted(0, 0, 0))
     assert not torch.allclose(adapted(0, 5, 0), adapted(0, 0, 0), atol=0.01)

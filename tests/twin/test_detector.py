@@ -17,6 +17,7 @@ from bearingtwin.twin.detector.lessons import lessons_from
 from bearingtwin.twin.detector.network import KINDS, SHIPPED, Detector, load_detector, read
 from bearingtwin.twin.detector.orders import Orders
 from bearingtwin.twin.detector.pool import DAMAGE, REVOLUTIONS, SAMPLES_PER_TURN, BenchRuns
+from bearingtwin.twin.detector.ringing import BINS, FRAME, Frames
 from bearingtwin.twin.detector.spectra import PLAIN, rows_of, spectra_of
 from bearingtwin.workflow.config import load_config
 
@@ -43,6 +44,16 @@ def test_the_deepest_family_is_that_of_the_impacts_at_whatever_order(order):
     families = propose(spectra(machine.sound() + machine.impacts(order, jitter=0.001)), 1800 / 60, ORDERS)
     assert np.abs(families.hertz / (order * 1750 / 60) - 1).min() < 0.001
     assert families.shaft_hz == pytest.approx(1750 / 60, rel=0.003)
+
+
+def test_a_familys_own_spectrum_is_flat_for_interference_and_peaks_at_a_resonance_for_impacts():
+    machine = Machine(seconds=4)
+    swelling = (1 + np.cos(2 * np.pi * 77 * machine.time)) * machine.noise(0)
+    signal = swelling + machine.impacts(3.6, jitter=0, resonance_hz=3000)
+    flat, rung = Frames.of(signal, 12_000).own_spectra(np.array([77, 3.6 * 1750 / 60]))
+    assert flat.max() < 1.5 * flat.min()
+    assert BINS[rung.argmax()] * 12_000 / FRAME == 3000
+    assert rung.max() > 10 * rung.min()
 
 
 def test_the_shipped_weights_are_small_and_are_those_of_the_default_config():

@@ -1,5 +1,6 @@
 """Verdicts of the shipped detector on signals that the simulator had no part in."""
 
+import re
 import tracemalloc
 from types import SimpleNamespace
 
@@ -97,6 +98,12 @@ def test_two_defects_are_both_found_at_their_kinematic_frequencies():
     assert {each.fault: each.expected_hz for each in findings} == expected
 
 
+def test_an_inferred_speed_is_not_drawn_towards_the_given_one():
+    machine = Machine(rpm=1480, seconds=1.5)
+    result = diagnose(machine.noise() + 3 * machine.shaft(1), 12_000, 1500, BEARING)
+    assert (result.speed_source, result.rpm) == ("inferred", pytest.approx(1480, abs=4))
+
+
 def test_a_late_defect_is_found_with_its_start():
     machine = Machine(rpm=1200, seconds=24)
     signal = machine.sound() + 1.5 * machine.fault("outer") * (machine.time > 15)
@@ -129,11 +136,12 @@ def test_harmonics_of_bpfo_without_any_ringing_are_a_defect():
     assert diagnose(machine.sound() + tones, 12_000, 1750, BEARING).verdict == "outer"
 
 
-def test_impacts_of_a_plunger_pump_are_no_defect_and_leave_no_doubt_once_declared():
+def test_impacts_of_a_plunger_pump_are_no_defect_and_are_named():
     machine, bearing = Machine(seconds=4), Bearing.checked("6203")
     signal = machine.sound() + machine.impacts(5, jitter=0)
     unknown = diagnose(signal, 12_000, 1750, bearing)
-    assert (unknown.verdict, [each.kind for each in unknown.other_families]) == ("inconclusive", ["shaft"])
+    assert (unknown.verdict, [each.kind for each in unknown.other_families]) == ("healthy", ["shaft"])
+    assert "(5.00×) are in step with the shaft" in unknown.reason
     declared = diagnose(signal, 12_000, 1750, bearing, declared=Declared(vanes=(5,)))
     assert (declared.verdict, declared.other_families[0].kind) == ("healthy", "vanes")
 
@@ -144,6 +152,29 @@ def test_pulses_of_the_mains_neither_hide_a_defect_nor_pass_for_one():
     sound = diagnose(signal, 12_000, 1400, BEARING)
     assert (sound.verdict, sound.other_families[0].kind) == ("healthy", "electrical")
     assert diagnose(signal + machine.fault("outer"), 12_000, 1400, BEARING).verdict == "outer"
+
+
+@pytest.mark.parametrize("order", [2.1, 3.3, 4.4])
+def test_interference_in_the_cable_neither_hides_a_defect_nor_passes_for_one(order):
+    machine = Machine(rate=48_000, seconds=2)
+    bursts = np.exp(6 * (np.cos(2 * np.pi * order * machine.turns) - 1)) * machine.noise(0)
+    signal = machine.sound() + 4 * bursts
+    for bearing in (BEARING, None):
+        sound = diagnose(signal, 48_000, 1750, bearing)
+        assert (sound.verdict, sound.other_families[0].kind) == ("healthy", "electrical"), sound.reason
+    assert diagnose(signal + machine.fault("inner"), 48_000, 1750, BEARING).verdict == "inner"
+
+
+@pytest.mark.parametrize("factor", [0.66, 1.5, 2])
+def test_a_shaft_far_from_the_given_speed_is_named_and_gives_no_verdict(factor):
+    machine = Machine(seconds=4)
+    signal = machine.sound() * (1 + machine.tones(machine.turns, [0.15, 0.1, 0.05]))
+    assert diagnose(signal, 12_000, 1750, BEARING).verdict == "healthy"
+    result = diagnose(signal, 12_000, factor * 1750, BEARING)
+    assert result.verdict == "inconclusive"
+    assert float(re.search(r"turns at ([\d,]+)", result.reason)[1].replace(",", "")) == pytest.approx(
+        1750, abs=9
+    )
 
 
 @pytest.mark.parametrize(("rate", "stored_at"), [(2560, 2560), (5120, 5120), (5120, 25_600)])

@@ -12,9 +12,9 @@ from bearingtwin.signals.envelopes import candidate_bands
 from bearingtwin.signals.orders import order_spectrum
 from bearingtwin.signals.tones import find_tones
 from bearingtwin.signals.tracking import at_steady_speed, follow_speed
-from bearingtwin.twin.evidence import bearing_envelopes, gather_evidence
+from bearingtwin.twin.evidence import bearing_envelopes, gather_evidence, window_features
 from bearingtwin.twin.families import bearing_with_orders, families, similar_bearing, top_order
-from bearingtwin.twin.windows import window_features
+from bearingtwin.twin.windows import window_families
 
 BEARING = Bearing.checked("6205")
 # Rolling elements, ball over pitch diameter, r/min, sample rate, seconds.
@@ -92,14 +92,14 @@ def test_the_band_and_line_are_found_under_gear_tones_at_a_wrong_speed(
 
 
 @pytest.mark.parametrize(("gain", "offset"), [(1e-25, 0), (1e25, 0), (-3, 1e4)])
-def test_features_ignore_the_unit_and_the_other_windows(gain, offset):
+@pytest.mark.parametrize("features", [window_families, window_features])
+def test_features_ignore_the_unit_and_the_other_windows(features, gain, offset):
     machine = Machine(seconds=1)
     windows = (machine.sound() + machine.fault("inner"))[: 4 * 2048].reshape(4, -1)
-    together = window_features(windows, 12_000, 1750, BEARING)
-    alone = window_features(gain * windows[2:3] + offset, 12_000, 1750, BEARING)
-    assert [each[0] for each in alone.values()] == pytest.approx(
-        [each[2] for each in together.values()], abs=2e-3
-    )
+    together = features(windows, 12_000, 1750, BEARING)
+    alone = features(gain * windows[2:3] + offset, 12_000, 1750, BEARING)
+    for name, values in alone.items():
+        assert values[0] == pytest.approx(together[name][2], abs=2e-3), name
 
 
 @given(st.sampled_from([256, 301, 2048]), st.floats(1, 200), st.sampled_from([1000, 12_000, 200_000]))
@@ -107,7 +107,8 @@ def test_any_window_that_the_config_allows_has_finite_features(samples, revoluti
     rpm = 60 * revolutions * rate / samples
     windows = np.zeros((3, samples))
     windows[1], windows[2, 100] = np.random.default_rng(0).standard_normal(samples), 1
-    assert np.isfinite(list(window_features(windows, rate, rpm, BEARING).values())).all()
+    for features in (window_families, window_features):
+        assert np.isfinite(list(features(windows, rate, rpm, BEARING).values())).all()
 
 
 def test_a_rising_speed_is_followed_and_its_lines_come_back():

@@ -41,7 +41,7 @@ _CAVEATS = {
         "hit": Caveat(SHAPED, "HIT's labelled recordings set what the simulations cover."),
         "uestc": Caveat(
             NOT_BLIND,
-            "UESTC was scored after the settings were fixed, but the known error of its speeds set how "
+            "UESTC was among the rigs that shaped the evidence, and the known error of its speeds set how "
             "widely the method searches.",
         ),
     },

@@ -45,7 +45,7 @@ def without_folder(name: str) -> str:
 
 def checked_plugin(name: str) -> str:
     """Raise ValueError unless `name` leads to a source file that binds its class."""
-    tree, wanted = _tree(_source(name)), short_name(name)
+    tree, wanted = _tree(source_file(name)), short_name(name)
     bound = [each for node in ast.walk(tree) for each in _bound_by(node)]
     if wanted not in bound and "*" not in bound and "__getattr__" not in bound:
         classes = [node.name for node in tree.body if isinstance(node, ast.ClassDef)]
@@ -58,7 +58,7 @@ def source_hash(name: str) -> str:
 
     So an edit of one class leaves the hash of another in the same file as it was.
     """
-    source, module = _source(name), name.rpartition(":")[0]
+    source, module = source_file(name), name.rpartition(":")[0]
     in_file = IN_A_FILE.fullmatch(name)
     tree = _tree(source)
     hashed = {module if not in_file else "": [ast.unparse(node) for node in _used_by(short_name(name), tree)]}
@@ -88,7 +88,7 @@ def load_class(name: str, base: type[T]) -> type[T]:
     """Import the class that `name` gives, which must derive from `base`."""
     place, _, wanted = name.rpartition(":")
     try:
-        source = _source(checked_plugin(name))
+        source = source_file(checked_plugin(name))
     except ValueError as error:
         raise BearingtwinError(str(error)) from None
     module = (
@@ -133,7 +133,7 @@ def _executed(path: Path, source: bytes) -> ModuleType:
     return module
 
 
-def _source(name: str) -> Path:
+def source_file(name: str) -> Path:
     place = name.rpartition(":")[0]
     if IN_A_FILE.fullmatch(name):
         if not Path(place).is_file():

@@ -32,10 +32,15 @@ WINDOW_NETWORKS = {  # these suit any input that cross_rig offers
     "wdcnn": "WDCNN",
     "resnet18": "ResNet18",
 }
-NETWORKS = WINDOW_NETWORKS | {"lenet": "LeNet", "evidence": "Evidence", "flat": "Flat"}
+NETWORKS = WINDOW_NETWORKS | {
+    "lenet": "LeNet",
+    "families": "Families",
+    "evidence": "Evidence",
+    "flat": "Flat",
+}
 # Each is a module of training/inputs/, and says whether it needs the bearing and its speed.
 WINDOW_INPUTS = {"time": False, "spectrum": False, "orders": True}
-INPUTS = WINDOW_INPUTS | {"envelope_features": True, "raw_features": True, "evidence": True}
+INPUTS = WINDOW_INPUTS | {"envelope_features": True, "raw_features": True, "families": True, "evidence": True}
 
 
 def method_class(name: str) -> str:

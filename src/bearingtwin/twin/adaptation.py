@@ -14,8 +14,8 @@ from bearingtwin.training.engine.loop import Fitted, Labelled, Run, fit
 from bearingtwin.training.losses import gram, marginal_and_conditional
 from bearingtwin.training.method import Batch, Losses, Method
 from bearingtwin.training.methods.ddatn import idmmd
-from bearingtwin.training.networks.evidence import Evidence
-from bearingtwin.twin.learning import Blurred
+from bearingtwin.training.networks.families import Families
+from bearingtwin.twin.learning import WIDTH, Blurred
 from bearingtwin.twin.settings import Adapting
 
 NEIGHBOURS = 12
@@ -87,10 +87,14 @@ def adapt(
     """`learned` does not read the inputs' last `signature` values. `twin` holds zeros in their place."""
     soft = anchors(learned.layers(target).logits.log_softmax(-1), target[:, 0, -signature:])
     kept = _without_strays(soft.argmax(1))
-    evidence = learned.get_parameter("network.evidence.weight").shape[1]
+    evidence = len(learned.get_parameter("network.weights.first_weight"))
 
     def build() -> Method:
-        model = Classifier(Evidence(evidence, signature), target[:2], learned.classes, learned.hidden_units)
+        network = Families(evidence, WIDTH, signature)
+        # The families show the true speed, which on a test rig can give the class away. The twin has taught
+        # these layers to ignore it, and the target must not teach them otherwise.
+        network.weights.requires_grad_(False)
+        model = Classifier(network, target[:2], learned.classes, learned.hidden_units)
         model.load_state_dict(model.state_dict() | learned.state_dict())
         return Anchored(model, evidence, twin, soft[kept], training)
 

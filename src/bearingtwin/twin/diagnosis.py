@@ -55,7 +55,7 @@ def diagnose(
     Args:
         samples: The whole recording: acceleration or velocity, in any unit.
         sample_rate_hz: Its rate.
-        rpm: The shaft's speed, which may be up to 15 % off; or a measured speed for each sample.
+        rpm: The shaft's speed, to within about 10 %; or a measured speed for each sample.
         bearing: Its geometry, or a designation such as "6309-2Z", or None if it is not known.
         unit: `g`, `m/s2`, `mm/s` or a sensitivity such as `100mV/g`. Without it, the level is not judged.
         declared: The machine's gears, vanes and drive, where they are known.

@@ -1,6 +1,6 @@
-"""What the classifier sees: the strength of each fault's lines, at the band and speed that show them best.
+"""The input `evidence`, which stored twin models of format version 1 read. Its values must never change.
 
-The band and the refined speed choose where the lines are read. Neither is among the features.
+It is the strength of each fault's peaks, at the band and speed that show them best.
 """
 
 import math
@@ -14,6 +14,7 @@ from bearingtwin.signals.envelopes import Envelopes, demodulate
 from bearingtwin.signals.orders import FAINT, Comb, OrderSpectrum, best_comb, order_spectrum
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.twin.families import HARMONICS, REACH, Family, families, top_order
+from bearingtwin.twin.windows import signature
 
 SHAFT_HARMONICS = 12
 
@@ -30,6 +31,28 @@ class Evidence:
     @property
     def matrix(self) -> NDArray[np.float32]:
         return np.stack(list(self.features.values()), axis=1).astype(np.float32)
+
+
+def window_features(
+    windows: Floats, sample_rate_hz: float, rpm: float, bearing: Bearing
+) -> dict[str, Floats]:
+    """One value a window for each feature. None depends on another window."""
+    envelopes = bearing_envelopes(windows, sample_rate_hz, rpm / 60, bearing)
+    bands = {f"signature_{number}": level for number, level in enumerate(signature(windows).T)}
+    features = gather_evidence(envelopes, bearing).features | _peaks(envelopes, bearing) | bands
+    return {name: values.astype(np.float32) for name, values in features.items()}
+
+
+def _peaks(envelopes: Envelopes, bearing: Bearing) -> dict[str, Floats]:
+    """In the band of highest kurtosis, the log of the tallest peak near each fault order over the median."""
+    values = envelopes.values[np.arange(len(envelopes.values)), envelopes.kurtosis.argmax(1)]
+    spectrum = order_spectrum(values, envelopes.revolutions, top_order(bearing), bearing.bpfo)
+    median = np.median(spectrum.power, axis=1) + 1e-12
+    peaks = {}
+    for fault, family in families(bearing).items():
+        low, high = spectrum.bins(family.order * np.array([math.exp(-family.reach), math.exp(family.reach)]))
+        peaks[f"peak_{fault}"] = np.log(spectrum.power[:, low : high + 1].max(1) / median + 1e-6) / 2
+    return peaks
 
 
 def bearing_envelopes(signals: Floats, sample_rate_hz: float, shaft_hz: float, bearing: Bearing) -> Envelopes:

@@ -1,4 +1,4 @@
-"""Trains the twin's classifier on labelled examples."""
+"""Trains the detector's network to classify short windows, on labelled examples."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,10 @@ from bearingtwin.training import classifier
 from bearingtwin.training.device import CPU
 from bearingtwin.training.engine.loop import Fitted, Labelled, Run, fit
 from bearingtwin.training.method import Batch, Losses, Method
-from bearingtwin.training.networks.evidence import Evidence
+from bearingtwin.training.networks.families import Families
 from bearingtwin.twin.settings import Learning
 
-HIDDEN_UNITS = 64
+WIDTH, HIDDEN_UNITS = 32, 64
 
 
 class Blurred(Method):
@@ -26,7 +26,8 @@ class Blurred(Method):
         self.level = input_noise * (torch.arange(model.input_shape[-1]) < evidence)
 
     def blurred(self, inputs: Tensor) -> Tensor:
-        return inputs + self.level * torch.randn_like(inputs)
+        # One draw serves all families of a window, which is far quicker and as good.
+        return inputs + self.level * torch.randn_like(inputs[:, :1])
 
     def losses(self, batch: Batch) -> Losses:
         return {
@@ -35,10 +36,10 @@ class Blurred(Method):
 
 
 def learn(tables: Sequence[Labelled], evidence: int, classes: int, training: Learning, seed: int) -> Fitted:
-    """On the first `evidence` values of standardised inputs. Each step takes a batch from every table."""
+    """Train on the first `evidence` values of each family, standardised, with a batch from every table."""
 
     def build() -> Method:
-        model = classifier.Classifier(Evidence(evidence), tables[0].inputs[:2], classes, HIDDEN_UNITS)
+        model = classifier.Classifier(Families(evidence, WIDTH), tables[0].inputs[:2], classes, HIDDEN_UNITS)
         return Blurred(model, evidence, training.input_noise)
 
     return next(fit([Run(build, tables, None, seed, "twin")], training, CPU))

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from bearingtwin.signals.levels import iso_zone
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.detector.families import REACH
+from bearingtwin.twin.detector.families import REACH, SLIPPING
 from bearingtwin.twin.detector.network import KINDS
-from bearingtwin.twin.detector.orders import PARTS, Orders
+from bearingtwin.twin.detector.orders import ANY_BEARING, PARTS, Orders
 from bearingtwin.twin.requests import Declared
-from bearingtwin.twin.stretches import Stretch
+from bearingtwin.twin.stretches import SURE_SHAFT, UNMODULATED, Stretch
 
 RULES = ("trace", "beside", "speed", "harmonic", "impacts", "coverage", "running", "level")
 
@@ -25,16 +25,14 @@ RULES = ("trace", "beside", "speed", "harmonic", "impacts", "coverage", "running
 TONAL = 7.0  # harmonics that all have this height in the plain spectrum are no trace
 SHARP = 2.5  # the mean height of the high harmonics of a damaged cage
 IMPULSIVE = 6.0  # the kurtosis below which irregular impacts are a trace
-BESIDE_DEPTH, BESIDE_SURE = (
-    1 / 3,
-    0.95,
-)  # of a second defect: its share of the first one's depth; its probability
+BESIDE_DEPTH = 1 / 3  # the share of the first defect's depth that a second one needs
 CLEAR = 2.3  # the score from which a family is surely there, as the shaft's must be to give the speed
+FAINTEST = 1.0  # the score below which nothing shows a shaft
 UNCONFIRMED = 0.09  # without the shaft's family, the given speed is corrected by no more than this share
 MOST_SLIP = 0.06  # between a peak and the frequency that a known speed gives it
 LIKE_HARMONIC = 0.5  # a peak is a harmonic of slower impacts if all the lower ones reach this share of it
 STRONG_DEPTH, STRONG_PEAKINESS = 0.35, 3.0  # other impacts that pass either could be a defect, or hide one
-ELECTRICAL = 0.7  # the probability from which such impacts are put down to the mains or a drive
+KNOWN = 0.7  # the probability from which such impacts are put down to another source
 POSSIBLE = 0.15  # a family that is no trace rules out `healthy`, with this probability of being the bearing's
 HEALTHY_BANDWIDTH_HZ, HEALTHY_REVOLUTIONS = 3000, 16
 FASTEST_BPFI_HZ = 700  # bands that are wide enough for faster impacts start above the usual resonances
@@ -48,7 +46,7 @@ class Rules:
 
     named: float = 0.8  # that a family is a part's, to name the part
     depth: float = 0.3  # of a family's modulation, up to which it is a trace
-    damaged: float = 0.9  # of a defect whose part is not sure, for `damaged`
+    damaged: float = 0.8  # of a defect whose part is not sure, for `damaged`
     healthy: float = 0.5  # of any defect, at the most, for `healthy`
     without: frozenset[str] = frozenset()
 
@@ -63,8 +61,8 @@ class Reading(NamedTuple):
     defects: Floats  # (families, PARTS): the probability that each is the defect of each part
     traces: Floats  # the same for families that are too faint
     others: list[str]  # the kind of each family that is not the bearing's, or an empty string
-    in_step_hz: float  # the rate of strong impacts in step with the shaft, or zero
-    doubt: str  # why other impacts keep the stretch from being `healthy`, if they do
+    disturbed: bool  # whether another source is known to strike, so that a high kurtosis is no sign of damage
+    doubt: str  # why the speed or other impacts keep the stretch from being `healthy`, if they do
 
 
 def read(stretch: Stretch, orders: Orders, measured: bool, declared: Declared, rules: Rules) -> Reading:
@@ -73,6 +71,7 @@ def read(stretch: Stretch, orders: Orders, measured: bool, declared: Declared, r
     known = _declared(stretch, declared)
     harmonic = (stretch.slower > LIKE_HARMONIC) & rules.use("harmonic")
     parts = opinion.kinds[:, : len(PARTS)] * (~harmonic & (known == ""))[:, None]
+    wrong_speed = _wrong_speed(stretch) if rules.use("speed") and not measured else ""
     if rules.use("speed"):
         reach = MOST_SLIP if measured else REACH if stretch.speed_range else UNCONFIRMED
         fitting = _near(families.hertz / stretch.shaft_hz, orders, reach)
@@ -83,8 +82,11 @@ def read(stretch: Stretch, orders: Orders, measured: bool, declared: Declared, r
             rival = stretch.shaft_if[:, : PARTS.index("cage")].max(1, keepdims=True)
             own = np.maximum(stretch.shaft_if, families.shaft_score)
             fitting &= (rival < own + CLEAR) | (families.hertz < stretch.shaft_hz)[:, None]
-        parts *= fitting
-    weak = ((families.depth < rules.depth) & (families.tonal < TONAL))[:, None].repeat(len(PARTS), 1)
+        parts *= fitting & (not wrong_speed)
+    # An inner race's depth lies largely in its sidebands. Only a known geometry vouches for them.
+    sidebands = families.sideband_depth * orders.exact * (families.depth >= UNMODULATED)
+    whole_depth = np.hypot(families.depth, sidebands)
+    weak = ((whole_depth < rules.depth) & (families.tonal < TONAL))[:, None].repeat(len(PARTS), 1)
     # A cage knocks too seldom to give a deep family, and a damaged ball gives a blunt one at the same rate.
     weak[:, PARTS.index("cage")] = families.sharpness < SHARP
     faint = (weak | (opinion.defect < 0.5)[:, None]) & rules.use("trace")
@@ -93,53 +95,75 @@ def read(stretch: Stretch, orders: Orders, measured: bool, declared: Declared, r
     others = np.where(known != "", known, np.where(foreign, likeliest, ""))
     if rules.use("beside"):
         # One defect's impacts shake the other parts too, so a second defect must be plain.
-        depths = np.where((parts * ~faint).max(1) >= rules.named, families.depth, 0)
-        second = np.arange(len(PARTS)) != (parts * ~faint)[depths.argmax()].argmax()
-        plain = (parts * opinion.defect[:, None] > BESIDE_SURE) & (
+        depths = np.where((parts * ~faint).sum(1) >= rules.named, families.depth, 0)
+        first = depths.argmax()
+        second = np.outer(
+            np.arange(len(parts)) != first, np.arange(len(PARTS)) != (parts * ~faint)[first].argmax()
+        )
+        plain = (parts * opinion.defect[:, None] > rules.named) & (
             families.depth > BESIDE_DEPTH * depths.max()
         )[:, None]
         faint |= second & ~plain & depths.any()
-    impacts = _other_impacts(stretch, others, known != "", rules) if rules.use("impacts") else (0.0, "")
-    return Reading(parts * ~faint, parts * faint, others.tolist(), *impacts)
+    disturbed, doubt = (
+        _other_impacts(stretch, known != "", measured, rules) if rules.use("impacts") else (False, "")
+    )
+    return Reading(parts * ~faint, parts * faint, others.tolist(), disturbed, wrong_speed or doubt)
+
+
+def _wrong_speed(stretch: Stretch) -> str:
+    """Why the given speed seems far off: a shaft shows elsewhere, and far more clearly than here."""
+    far, own_score = stretch.far_shaft, stretch.families.shaft_score
+    ratio = far.hertz / stretch.families.shaft_hz
+    if math.isclose(ratio, 2, rel_tol=SLIPPING) and own_score > FAINTEST:
+        return ""  # a misaligned shaft's second harmonic is often its tallest
+    if far.score > max(SURE_SHAFT, own_score * (1 if math.isclose(ratio, 0.5, rel_tol=SLIPPING) else 2)):
+        return f"a shaft turns at {60 * far.hertz:,.0f} r/min, and none at the given speed; check the speed"
+    return ""
 
 
 def _other_impacts(
-    stretch: Stretch, others: NDArray[np.str_], declared: NDArray[np.bool_], rules: Rules
-) -> tuple[float, str]:
-    """The last two fields of a `Reading`. Only declared and electrical impacts leave no doubt."""
+    stretch: Stretch, declared: NDArray[np.bool_], measured: bool, rules: Rules
+) -> tuple[bool, str]:
+    """Whether another source is known to strike, and why other impacts keep the stretch from being `healthy`.
+
+    Impacts whose source is known leave no doubt: those that are declared or electrical, and at a sure
+    speed those of vanes or plungers.
+    """
     families, kinds, knock = stretch.families, stretch.opinion.kinds, stretch.knock
     strong, peaky = families.depth > STRONG_DEPTH, stretch.peakiness > STRONG_PEAKINESS
-    explained_hz = families.hertz[strong & (declared | (kinds[:, KINDS.index("electrical")] > ELECTRICAL))]
+    first, order = stretch.slower <= LIKE_HARMONIC, families.hertz / families.shaft_hz
+    electrical, of_shaft = (kinds[:, KINDS.index(kind)] > KNOWN for kind in ("electrical", "shaft"))
+    too_slow = order < ANY_BEARING["outer"][0]
+    placed = first & of_shaft & ~too_slow & (measured or families.shaft_score > SURE_SHAFT)
+    explained_hz = families.hertz[strong & (declared | electrical | placed)]
+    disturbed = len(explained_hz) > 0
 
     def unexplained(hertz: Floats) -> NDArray[np.bool_]:
         """Whether each is neither a harmonic of an explained family, nor one half of it, nor close beside."""
         ratios = np.maximum(hertz[:, None] / explained_hz, explained_hz / hertz[:, None])
         return np.asarray((np.abs(ratios / np.rint(ratios) - 1) > MOST_SLIP / 2).all(1))
 
-    left = strong & (stretch.slower <= LIKE_HARMONIC) & unexplained(families.hertz)
-    deepest_first = np.argsort(-families.depth)
-    in_step_hz = families.hertz[deepest_first][(left & (others == "shaft"))[deepest_first]].tolist()
-    if (
-        knock.score > CLEAR
-        and (peaky or knock.depth > STRONG_DEPTH)
-        and unexplained(np.array([knock.hertz]))[0]
-    ):
-        in_step_hz.append(knock.hertz)
-    if in_step_hz:
-        return in_step_hz[0], (
-            f"there are impacts in step with the shaft, at {in_step_hz[0] / families.shaft_hz:.1f}×, which "
-            "could hide a defect; look for looseness, a rub or a worn coupling, or declare gears and vanes"
+    # A large defect of the inner race strikes mostly once a turn, as it passes the load.
+    if knock.score > CLEAR and peaky and unexplained(np.array([knock.hertz]))[0]:
+        return True, (
+            f"there is impacting at {knock.hertz / families.shaft_hz:.1f}×, in step with the shaft, which "
+            "could be a defect or hide one; look for looseness, a rub or a worn coupling"
         )
+    # Noise that merely swells once or twice a turn is common, and hides nothing.
+    left = (
+        strong & first & unexplained(families.hertz) & ~(of_shaft & too_slow & (families.shaft_score > CLEAR))
+    )
     left |= (kinds[:, : len(PARTS)].sum(1) > POSSIBLE) & (families.depth > rules.depth)
     if left.any():
-        hertz = families.hertz[(families.depth * left).argmax()]
-        return 0.0, (
-            f"there are impacts at {hertz:.1f} Hz ({hertz / families.shaft_hz:.2f}×) that fit no part of "
-            "this bearing surely; check the speed and the bearing, and look at its neighbours"
+        deepest = (families.depth * left).argmax()
+        return disturbed, (
+            f"there are impacts at {families.hertz[deepest]:.1f} Hz ({order[deepest]:.2f}×) that fit no "
+            "part of this bearing surely; check the speed and the bearing, look at its neighbours, or "
+            "declare gears and vanes"
         )
-    if peaky and not len(explained_hz):
-        return 0.0, "there are irregular impacts, as from dirt, cavitation or a damaged ball; measure again"
-    return 0.0, ""
+    if peaky and not disturbed:
+        return False, "there are irregular impacts, as from dirt, cavitation or a damaged ball; measure again"
+    return disturbed, ""
 
 
 def lasting(probabilities: Sequence[float]) -> float:

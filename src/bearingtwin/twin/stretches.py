@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +13,10 @@ from bearingtwin.signals.envelopes import Envelopes, candidate_bands, standardis
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.signals.tones import find_tones
 from bearingtwin.signals.tracking import follow_speed
-from bearingtwin.twin.detector.families import REACH, Families, propose, shaft_scores
+from bearingtwin.twin.detector.families import ELECTRICAL_HZ, REACH, SLIPPING, Families, propose, shaft_scores
 from bearingtwin.twin.detector.network import Detector, Opinion
 from bearingtwin.twin.detector.orders import PARTS, Orders
-from bearingtwin.twin.detector.spectra import PLAIN, STEP, Spectra, rows_of, spectra_of
+from bearingtwin.twin.detector.spectra import PLAIN, STEP, Rows, Spectra, rows_of, spectra_of
 
 # The speed in r/min at any times in seconds.
 SpeedCurve = Callable[[Floats], Floats]
@@ -31,6 +31,8 @@ SLOWEST_KNOCK = 0.45  # in orders: a rub can strike every second turn
 KNOCK_REACH = 0.07  # of the logarithm of its rate
 UNMODULATED = 0.15  # a family of less depth is judged by its tones in the plain spectrum
 FIRST_SHARE = 0.25  # of a family's depth, that its first peak must have
+SURE_SHAFT = 5.0  # the score from which the shaft's own family outweighs the given speed
+FURTHEST = 0.73  # in its logarithm, from the given speed: where a shaft is still sought, to warn of it
 PIECES = 16  # of a stretch, in which each family's strength is measured apart
 
 
@@ -49,6 +51,13 @@ class Knock(NamedTuple):
     depth: float
 
 
+class Shaft(NamedTuple):
+    """A family that has a shaft's tones, and how clear it is."""
+
+    hertz: float
+    score: float
+
+
 @dataclass(frozen=True)
 class Stretch:
     """What was found in one stretch of one channel."""
@@ -62,6 +71,7 @@ class Stretch:
     bands_hz: list[tuple[float, float]]  # of each family
     slower: Floats  # for each family: the weakest lower harmonic of a slower train, over the family's peak
     shaft_if: Floats  # (families, PARTS): the score of the shaft's family, if the family were that part's
+    far_shaft: Shaft  # the clearest that is too far from the given speed to correct it
     course: Floats  # (families, PIECES): how deep each family is in each piece
     kurtosis: float  # of the most impulsive band
     peakiness: float  # the mean square over the squared mean of an envelope: under 2 for noise
@@ -130,23 +140,31 @@ def examine(
     """
     shaft_hz, to_s = float(speeds_hz.mean()), from_s + len(signal) / sample_rate_hz
     scaled = standardised(signal[: fft.prev_fast_len(len(signal), real=True)])
-    rows = rows_of(scaled, sample_rate_hz, shaft_hz, orders)
+    kept = rows_of(scaled, sample_rate_hz, shaft_hz, orders)
+    rows = kept.envelopes
     measured = len(speeds_hz) > 1
     speed = speeds_hz / shaft_hz if np.ptp(speeds_hz) > STEADY * shaft_hz else None
-    spectra = spectra_of(rows, shaft_hz, orders, speed)
-    trials = [(shaft_hz, propose(spectra, shaft_hz, orders))]
-    if not (measured or _is_steady(spectra, trials[0][1])) and (
-        run := _followed(rows, spectra, shaft_hz, orders)
-    ):
+    spectra = spectra_of(kept, shaft_hz, orders, speed)
+    first = propose(spectra, shaft_hz, orders)
+    trials = [(shaft_hz, first)]
+    if not (measured or _is_steady(spectra, first)) and (run := _followed(kept, spectra, shaft_hz, orders)):
         speed, spectra = run
         # The given speed may be that of any moment of a run-up, so the mean speed is sought more widely.
         fewest, most = (np.clip(round(-math.log(end) / REACH), -2, 2) for end in (speed.max(), speed.min()))
         means_hz = shaft_hz * np.exp(REACH * np.arange(fewest, most + 1))
         trials = [(each, propose(spectra, each, orders)) for each in means_hz.tolist()]
+    elif not measured and first.shaft_score > SURE_SHAFT and abs(first.shaft_hz / shaft_hz - 1) > SLIPPING:
+        # Then the verdict does not depend on how far off the given speed was.
+        trials.append((first.shaft_hz, propose(spectra, first.shaft_hz, orders)))
     shaft_hz, families, opinion = max(
         ((each_hz, each, detector.opinion(each.features)) for each_hz, each in trials),
         key=lambda trial: trial[2].kinds[:, : len(PARTS)].max() + trial[1].shaft_score / 4,
     )
+    # The search leans towards the given speed, so the speed itself is read at the summit of its peaks.
+    scores = shaft_scores(spectra, spectra.cells([families.shaft_hz]))
+    if scores.max() > 1 and not measured:
+        summit_hz = spectra.summit_hz(scores.argmax(0), np.array([families.shaft_hz]))
+        families = replace(families, shaft_hz=float(summit_hz[0]))
     # A strong tone rings at the ends of a record, so they are left out.
     margin = rows.values.shape[-1] // 25
     powers = np.exp(rows.values[0, :PLAIN, margin:-margin])
@@ -162,6 +180,7 @@ def examine(
         [spectra.bands_hz[band] for band in families.band],
         _slower(spectra, families, shaft_hz),
         _shaft_if(spectra, families, orders),
+        _far_shaft(spectra, shaft_hz),
         _course(rows, families, spectra.seconds) if speed is None else np.ones((len(families.band), PIECES)),
         float(spectra.kurtosis.max()),
         float(peakiness.max()),
@@ -179,14 +198,13 @@ def _is_steady(spectra: Spectra, families: Families) -> bool:
     return bool(np.sum(heights[:, 0] - heights[:, 1:].max(1) > NARROW) >= 2)
 
 
-def _followed(
-    rows: Envelopes, steady: Spectra, shaft_hz: float, orders: Orders
-) -> tuple[Floats, Spectra] | None:
+def _followed(kept: Rows, steady: Spectra, shaft_hz: float, orders: Orders) -> tuple[Floats, Spectra] | None:
     """A changing speed, and the spectra that follow it, if their families are clearer than `steady`'s."""
+    rows = kept.envelopes
     # Impacts show the speed best. Without them, the shaft's and the gears' tones may.
     for row in (int(rows.kurtosis[0].argmax()), PLAIN):
         if (speed := follow_speed(rows.values[0, row], rows.revolutions, orders.top)) is not None:
-            spectra = spectra_of(rows, shaft_hz, orders, speed)
+            spectra = spectra_of(kept, shaft_hz, orders, speed)
             if spectra.score[row].max() > steady.score[row].max():
                 return speed, spectra
     return None
@@ -222,6 +240,19 @@ def _shaft_if(spectra: Spectra, families: Families, orders: Orders) -> Floats:
     speeds_hz = families.hertz[:, None] / [orders.spans[part][0] for part in PARTS]
     scores = shaft_scores(spectra, spectra.cells(speeds_hz[..., None] * np.exp(STEP * np.arange(-10, 11))))
     return np.asarray((scores[:PLAIN].max(0) + scores[PLAIN]).max(-1) * orders.exact)
+
+
+def _far_shaft(spectra: Spectra, shaft_hz: float) -> Shaft:
+    offsets = np.arange(-FURTHEST, FURTHEST, STEP)
+    trials_hz = shaft_hz * np.exp(offsets)
+    scores = shaft_scores(spectra, spectra.cells(trials_hz))
+    off_mains = np.abs(trials_hz[:, None] / ELECTRICAL_HZ - 1).min(1) > 0.004 + 1 / (
+        spectra.seconds * trials_hz
+    )
+    # Impacts alone make no shaft: the envelopes count no more than its tones in the plain spectrum.
+    score = (scores[PLAIN] + np.minimum(scores[:PLAIN].max(0), scores[PLAIN])) * off_mains
+    score *= np.abs(offsets) > REACH
+    return Shaft(float(trials_hz[score.argmax()]), float(score.max()))
 
 
 def _course(rows: Envelopes, families: Families, seconds: float) -> Floats:

@@ -25,6 +25,7 @@ from bearingtwin.twin.rules import (
     CLEAR,
     IMPULSIVE,
     MOST_SLIP,
+    STRONG_DEPTH,
     Reading,
     Rules,
     doubt_of_coverage,
@@ -37,6 +38,13 @@ from bearingtwin.twin.stretches import PIECES, Shown, Stretch
 MOST_CONFIDENCE = 0.99  # simulations cannot vouch for more
 LISTED_DEPTH = 0.25  # fainter families of other sources are not worth a mention
 LINES = LINE_NAMES | {"cage": "FTF"}
+SOURCES = {
+    "shaft": "in step with the shaft",
+    "electrical": "electrical",
+    "gear": "the gear's",
+    "vanes": "the vanes'",
+    "unexplained": "from another source",
+}
 
 
 @dataclass
@@ -92,6 +100,14 @@ def conclude(channels: Sequence[Examined], case: Case) -> Diagnosis:
     if traces:
         peaks = " and ".join(f"{each.line} ({each.found_hz:.1f} Hz)" for each in traces)
         reason += f"; a trace at {peaks} is no stronger than sound bearings show"
+    others = tuple(family for each in usable for family in each.other_families())
+    if verdict == HEALTHY:
+        for other in (
+            each for each in others if each.depth > STRONG_DEPTH and each.channel == worst.channel.name
+        ):
+            reason += (
+                f"; the impacts at {other.found_hz:.1f} Hz ({other.order:.2f}×) are {SOURCES[other.kind]}"
+            )
     rpm, source = worst.speed(findings[0].fault if findings else None)
     velocity = worst.channel.levels.get("velocity_mm_s")
     probabilities = {part: max(each.probability(part, "defects") for each in usable) for part in PARTS}
@@ -103,7 +119,7 @@ def conclude(channels: Sequence[Examined], case: Case) -> Diagnosis:
         source,
         findings,
         traces,
-        tuple(family for each in usable for family in each.other_families()),
+        others,
         coverage,
         case.bearing,
         worst.channel.name,
@@ -117,8 +133,7 @@ def _without_findings(
     channels: Sequence["_Judged"], worst: "_Judged", coverage: Coverage, case: Case
 ) -> tuple[str, str]:
     rules = case.rules
-    impacting = any(reading.in_step_hz for reading in worst.readings)
-    if worst.unnamed >= rules.damaged and not impacting:
+    if worst.unnamed >= rules.damaged:
         return DAMAGED, f"the vibration is that of a damaged bearing, but names no part surely{worst.hint()}"
     # One channel that covers enough will do, but a doubt about the impacts or the level of any one counts.
     lacking = [doubt_of_coverage(each.channel.stretches, case.orders, rules) for each in channels]
@@ -170,8 +185,12 @@ class _Judged:
         self.pairs: list[tuple[Stretch, Reading]] = list(zip(stretches, self.readings, strict=True))
         self.damaged = lasting([each.opinion.damaged for each in stretches])
         # Impacts with no clear family, or a strong family of whichever part.
+        disturbed = any(reading.disturbed for reading in self.readings)
         self.unnamed = lasting(
-            [max(_irregular(each, case), reading.defects.sum(1).max()) for each, reading in self.pairs]
+            [
+                max(0 if disturbed else _irregular(each, case), reading.defects.sum(1).max())
+                for each, reading in self.pairs
+            ]
         )
         unexplained = KINDS.index("unexplained")
         self.unexplained = lasting([each.opinion.kinds[:, unexplained].max() for each in stretches])

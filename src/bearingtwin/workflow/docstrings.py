@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bearingtwin.files import PACKAGE
 from bearingtwin.reporting.names import spaced
-from bearingtwin.training.plugins import _source, is_plugin, short_name
+from bearingtwin.training.plugins import is_plugin, short_name, source_file
 from bearingtwin.training.registry import input_module, method_class, network_class
 
 NO_DOCSTRING = "Its class has no docstring."
@@ -28,7 +28,7 @@ def _of(name: str, place: str) -> str:
     if not is_plugin(name):
         module = Path(*place.partition(":")[0].split(".")).with_suffix(".py")
         return _prose(ast.get_docstring(ast.parse((PACKAGE.parent / module).read_bytes())) or "")
-    nodes = ast.walk(ast.parse(_source(name).read_bytes()))
+    nodes = ast.walk(ast.parse(source_file(name).read_bytes()))
     own = (node for node in nodes if isinstance(node, ast.ClassDef) and node.name == short_name(name))
     return _prose(next(map(ast.get_docstring, own), None) or "") or NO_DOCSTRING
 

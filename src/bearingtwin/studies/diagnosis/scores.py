@@ -25,8 +25,8 @@ HELD_OUT = "thresholds chosen on the other rigs"
 THRESHOLDS = {
     "named": (0.7, 0.8, 0.9),
     "depth": (0.25, 0.3, 0.35),
-    "damaged": (0.8, 0.9, 0.95),
-    "healthy": (0.5, 0.8),
+    "damaged": (0.7, 0.8, 0.9),
+    "healthy": (0.35, 0.5, 0.7),
 }
 ERROR_COST = 4
 KURTOGRAM_SECONDS = 30

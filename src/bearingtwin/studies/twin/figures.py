@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from bearingtwin.plots.confusion import draw_confusion
 from bearingtwin.plots.figure import MARKERS, PALETTE, new_figure, save
 from bearingtwin.plots.settings import Plots
+from bearingtwin.reporting.names import spaced
 from bearingtwin.reporting.results import is_simulated, read_runs
 from bearingtwin.studies.twin.tables import caveats_of, read_windows
 
@@ -39,7 +40,7 @@ def _accuracy(runs: pd.DataFrame) -> Figure:
             axes.hlines(
                 mean, suites.index(suite) + offset - 0.07, suites.index(suite) + offset + 0.07, colour
             )
-    axes.set_xticks(range(len(suites)), suites)
+    axes.set_xticks(range(len(suites)), [*map(spaced, suites)])
     figure.legend(loc="outside right center", frameon=False)
     return figure
 
@@ -47,10 +48,10 @@ def _accuracy(runs: pd.DataFrame) -> Figure:
 def _confusion(runs: pd.DataFrame, windows: pd.DataFrame) -> Figure:
     suites, methods = list(runs["suite"].unique()), list(runs["method"].unique())
     title = "Per cent of each true class, over all tasks and seeds"
-    figure = new_figure(title, is_simulated(runs), 2.8 * max(len(methods), 2), 2.5 * len(suites) + 0.6)
+    figure = new_figure(title, is_simulated(runs), 2.3 * max(len(methods), 3), 2.0 * len(suites) + 0.6)
     panels = figure.subplots(len(suites), len(methods), squeeze=False)
     for (suite, method), own in windows.groupby(["suite", "method"]):
         axes = panels[suites.index(suite), methods.index(method)]
         draw_confusion(axes, own)
-        axes.set_title(f"{suite}: {method}", fontsize=9)
+        axes.set_title(f"{spaced(str(suite))}: {method}", fontsize=9)
     return figure

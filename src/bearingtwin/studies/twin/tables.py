@@ -7,6 +7,7 @@ import pandas as pd
 from bearingtwin.datasets.catalogue import DATA_SETS
 from bearingtwin.recordings import HEALTHY
 from bearingtwin.reporting.formats import counted, markdown, mean_sd, wide, write_csv, write_text
+from bearingtwin.reporting.names import spaced
 from bearingtwin.reporting.notes import write_notes
 from bearingtwin.reporting.results import read_runs, summarise, test_data
 from bearingtwin.tables.results import PREDICTIONS
@@ -29,7 +30,7 @@ def twin_tables(folder: Path, tables: Path) -> None:
     )
     write_csv(folder / "summary.csv", summary)
     shown = {
-        "tasks": summary["suite"],
+        "suite": summary["suite"].map(spaced),
         "method": summary["method"],
         "balanced accuracy": summary["balanced_accuracy"].combine(summary["balanced_accuracy_sd"], mean_sd),
         "worst task": summary["worst_task"].map(mean_sd),

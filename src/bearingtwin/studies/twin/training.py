@@ -16,7 +16,7 @@ from bearingtwin.recordings import HEALTHY
 from bearingtwin.studies.twin.settings import TwinTables
 from bearingtwin.training.classifier import Classifier, Standardise
 from bearingtwin.training.device import use_device
-from bearingtwin.training.domains import Domain, kind_of
+from bearingtwin.training.domains import Domain, kind_of, lowest_of
 from bearingtwin.training.engine.loop import Fitted, Labelled
 from bearingtwin.training.method import Method
 from bearingtwin.training.model import Model, Origin
@@ -24,15 +24,16 @@ from bearingtwin.training.networks.flat import Flat
 from bearingtwin.training.records import save_runs
 from bearingtwin.training.settings import Keywords
 from bearingtwin.twin.adaptation import adapt
-from bearingtwin.twin.learning import learn
+from bearingtwin.twin.learning import WIDTH, learn
 from bearingtwin.twin.settings import Adapting, Learning
 from bearingtwin.twin.windows import SIGNATURE_BANDS
 
-INPUT = "evidence"
-# The columns of a table are the evidence, the classical rule's peaks and the signature.
+INPUT = "families"
+# A family's values are the evidence, the classical rule's peaks and the signature.
 FIRST_PEAK = -SIGNATURE_BANDS - len(FAULTS)
 # The signature keeps a fixed scale. That of an all-healthy target would blow its noise up.
 SIGNATURE_VARIANCE = 1.0
+LEAST_VARIANCE = 1e-3  # some of the evidence hardly varies within one twin
 
 
 class Trained(NamedTuple):
@@ -82,10 +83,11 @@ def train_twin(
             seed=seed,
             classes=tables.classes,
             input=INPUT,
-            network="evidence" if training else "flat",
+            network="families" if training else "flat",
             shape=shape,
             windowing=domains[0].windowing,
             trained_on=kind_of(each.trace for each in domains),
+            lowest_rate_hz=lowest_of(each.lowest_rate_hz for each in domains),
             settings={name: each.model_dump(mode="json") for name, each in sections.items() if each},
         )
         finished = copy.deepcopy(fitted.method)
@@ -96,9 +98,13 @@ def train_twin(
 
 
 def _learned(tables: Sequence[Labelled], classes: int, training: Learning, seed: int) -> Trained:
-    scaler, evidence = Standardise.of(tables[0].inputs), tables[0].inputs.shape[-1] + FIRST_PEAK
+    twin = tables[0].inputs
+    # The network reads every family with the same weights, so all share one scale.
+    variance, mean = (each.repeat(twin.shape[1], 1) for each in torch.var_mean(twin, (0, 1)))
+    scaler, evidence = Standardise(mean, variance + LEAST_VARIANCE), twin.shape[-1] + FIRST_PEAK
     standardised = [Labelled(scaler(inputs), labels) for inputs, labels in tables]
-    return Trained(learn(standardised, evidence, classes, training, seed), scaler, {"evidence": evidence})
+    fitted = learn(standardised, evidence, classes, training, seed)
+    return Trained(fitted, scaler, {"features": evidence, "width": WIDTH})
 
 
 def _adapted(
@@ -117,12 +123,12 @@ def _adapted(
 def _rule(twin: Labelled, classes: Sequence[str]) -> Trained:
     """The fault with the tallest peak, or healthy if none passes the threshold that suits the twin best."""
     started, (inputs, labels) = time.perf_counter(), twin
-    weight = torch.zeros(len(classes), inputs.shape[-1])
+    weight = torch.zeros(len(classes), inputs[0].numel())
     for index, label in enumerate(classes):
         if label != HEALTHY:
             weight[index, FIRST_PEAK + FAULTS.index(label)] = 1
     healthy = torch.tensor([float(label == HEALTHY) for label in classes])
-    peaks, thresholds = inputs[:, 0] @ weight.T, np.linspace(0, 3, 61)
+    peaks, thresholds = inputs.flatten(1) @ weight.T, np.linspace(0, 3, 61)
     errors = [((peaks + each * healthy).argmax(1) != labels).float().mean() for each in thresholds]
     best = int(np.argmin(errors))
     model = Classifier(Flat(), inputs[:2], len(classes), hidden_units=0)

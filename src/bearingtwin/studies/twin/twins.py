@@ -12,7 +12,7 @@ from bearingtwin.studies.twin.design import TwinRig
 from bearingtwin.tables.windows import FEATURES
 from bearingtwin.twin.examples import draw_example
 from bearingtwin.twin.runs import run_twin, twin_simulations
-from bearingtwin.twin.windows import window_features
+from bearingtwin.twin.windows import window_families
 
 WINDOWS_A_RECORDING = 5
 MOST_SAMPLES_A_RECORDING = 16_384
@@ -34,9 +34,9 @@ def write_twin(path: Path, twin: TwinRig, omc: str | None) -> None:
             name, starts = f"{twin.name}/{label}_{number}", size * np.arange(count)
             trace: dict[str, Any] = {"recording": name, "file": name, "start": starts, "stop": starts + size}
             trace |= {"label": label, "simulated": True}
-            for column, values in (
-                trace | window_features(windows, rate_hz, example.rpm, twin.bearing)
-            ).items():
-                columns[column].append(np.broadcast_to(values, count))
+            for column, value in trace.items():
+                columns[column].append(np.broadcast_to(value, count))
+            for column, values in window_families(windows, rate_hz, example.rpm, twin.bearing).items():
+                columns[column].append(values)
     table = {column: np.concatenate(parts) for column, parts in columns.items()}
     FEATURES.write(path, table, windowing=twin.windowing.model_dump())

@@ -1,4 +1,7 @@
-"""One dense layer that weighs the peaks at the bearing's fault frequencies in the envelope spectrum."""
+"""One dense layer that weighs the peaks at the bearing's fault frequencies in the envelope spectrum.
+
+No study trains it. It is the network of stored twin models of format version 1.
+"""
 
 from torch import Tensor, nn
 

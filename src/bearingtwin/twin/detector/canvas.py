@@ -34,7 +34,7 @@ class Canvas:
         samples = random.choice(REVOLUTIONS) / self.shaft_hz * self.rate_hz
         self.samples = fft.prev_fast_len(int(min(max(samples, 2048), MOST_SAMPLES)), real=True)
         self.hertz = fft.rfftfreq(self.samples, 1 / self.rate_hz).astype(np.float32)
-        speed = 1 + log_uniform_value(random, 0.00005, 0.003) * self._wander(
+        speed = 1 + log_uniform_value(random, 0.00005, 0.005) * self._wander(
             random.uniform(10, 100), centred=True
         )
         self.turns = np.cumsum(speed) * self.shaft_hz / self.rate_hz
@@ -42,6 +42,7 @@ class Canvas:
         colour *= NOISE_G / np.sqrt(np.mean(colour**2))
         self.noise_power = colour**2 * self.samples
         self.spectrum = colour * fft.rfft(self._white() * np.exp(self._unsteadiness()))
+        self.unrung: list[tuple[Floats, float]] = []  # waves that skip the machine, with their levels in dB
 
     def _repeating(self, cycles: Floats) -> Floats:
         """A noise that repeats in each of `cycles`, as a rough surface gives: many tones, and no impacts."""
@@ -71,6 +72,18 @@ class Canvas:
         )
         clearest = ((own[:-2] - own[2:]) / (noise[:-2] - noise[2:])).max()
         self.spectrum += spectrum * math.sqrt(10 ** (level_db / 10) / (clearest + 1e-30))
+
+    def _with_unrung(self, signal: Floats) -> Floats:
+        """Add `unrung` to a recorded signal. Their levels are over its own, in the upper half of the band."""
+        upper = slice(self.samples // 4, int(0.45 * self.samples))
+        noise = np.median(np.abs(fft.rfft(signal)[upper]) ** 2) if self.unrung else 0
+        for wave, level_db in self.unrung:
+            spectrum = fft.rfft(wave) / (
+                1 + self.hertz / log_uniform_value(self.random, 0.3, 30) / self.rate_hz
+            )
+            gain = noise * 10 ** (level_db / 10) / (np.mean(np.abs(spectrum[upper]) ** 2) + 1e-30)
+            signal = signal + fft.irfft(spectrum * math.sqrt(gain), self.samples)
+        return signal
 
     def _add_tones(self, cycles: Floats, count: int, prominence_db: float, gaps: float = 0) -> None:
         random, wave = self.random, np.zeros(self.samples, np.float32)

@@ -26,6 +26,8 @@ SEARCHES = (
 _SPEEDS = STEP * np.arange(-round(REACH / STEP), round(REACH / STEP) + 1)
 _CAGES = np.arange(math.log(0.29), math.log(0.55), 2 * STEP)
 _HARMONICS = np.arange(1, 6)
+_SIDES = np.array([-2, -1, 1, 2])
+_ELEMENTS = np.arange(6, 27)
 _DIVISORS = np.arange(2, 17)
 
 
@@ -36,6 +38,7 @@ class Families:
     hertz: Floats
     band: NDArray[np.intp]  # in which each is clearest
     depth: Floats  # of the modulation that its harmonics give together
+    sideband_depth: Floats  # the same for the sidebands that the shaft gives its first three harmonics
     sharpness: Floats  # the mean height of its harmonics 6 to 14, which only brief impacts have
     tonal: Floats  # the height of the weakest of its first harmonics in the plain spectrum
     features: Floats  # (families, features), for the network
@@ -54,6 +57,9 @@ def propose(spectra: Spectra, shaft_hz: float, orders: Orders) -> Families:
     rows = band[:, None]
     depths = spectra.depth(rows, hertz[:, None] * _HARMONICS[:3])
     sharpness = spectra.height[rows, spectra.cells(hertz[:, None] * np.arange(6, 15))].mean(1)
+    depth = spectra.family_depth(band, hertz)
+    sidebands_hz = (hertz[:, None, None] * _HARMONICS[:3, None] + turn_hz * _SIDES).reshape(len(hertz), -1)
+    sideband_depth = np.linalg.norm(spectra.depth(rows, sidebands_hz), axis=1)
     whole = [
         in_envelope[likeliest] / 3,
         in_plain[likeliest] / 3,
@@ -64,7 +70,10 @@ def propose(spectra: Spectra, shaft_hz: float, orders: Orders) -> Families:
     columns = [
         np.log(depths + 0.02) / 2 + 1,
         sharpness / 3,
+        np.log(np.column_stack([depth, sideband_depth]) + 0.02) / 2 + 1,
         *_own(spectra, hertz, rows, shaft_hz),
+        *spectra.frames.described(hertz),
+        *_other_race(spectra, hertz, turn_hz),
         *_other_causes(spectra, hertz, rows, shaft_hz, turn_hz),
         *_as_defects(spectra, hertz, rows, shaft_hz, turn_hz, orders, np.stack([in_envelope, in_plain])),
         np.tile(whole, (len(hertz), 1)),
@@ -72,9 +81,7 @@ def propose(spectra: Spectra, shaft_hz: float, orders: Orders) -> Families:
     features = np.column_stack(columns).astype(np.float32)
     score = float(in_envelope[likeliest] + in_plain[likeliest] - TRUST * abs(_SPEEDS[likeliest]))
     tonal = spectra.height[PLAIN, spectra.cells(hertz[:, None] * _HARMONICS[:4])].min(1)
-    return Families(
-        hertz, band, spectra.family_depth(band, hertz), sharpness, tonal, features, turn_hz, score
-    )
+    return Families(hertz, band, depth, sideband_depth, sharpness, tonal, features, turn_hz, score)
 
 
 def shaft_scores(spectra: Spectra, cells: NDArray[np.intp]) -> Floats:
@@ -96,7 +103,9 @@ def _search(
     taken, cells, bands = np.zeros(len(order)), [], []
     for part, source in SEARCHES:
         low, high = orders.spans[part] if part else (0.55, orders.top / 2.5)
-        first, last = spectra.cells([low * shaft_hz * math.exp(-REACH), high * shaft_hz * math.exp(REACH)])
+        ends_hz = shaft_hz * np.exp([-REACH, REACH]) * [low, high]
+        # At least one cell is searched, even where the range lies off the axis.
+        first, last = spectra.cells(ends_hz.clip(spectra.hertz[:2], spectra.hertz[-2:]))
         cell = first + int((scores[source][first:last] - taken[first:last]).argmax())
         near = round((0.006 + 1.2 * resolution / order[cell]) / STEP)
         taken[max(cell - near, 0) : cell + near + 1] = 100
@@ -133,6 +142,16 @@ def _own(spectra: Spectra, hertz: Floats, rows: NDArray[np.intp], shaft_hz: floa
     ]
 
 
+def _other_race(spectra: Spectra, hertz: Floats, turn_hz: float) -> list[Floats]:
+    """The other race's family, were this the outer's or the inner's: BPFO + BPFI is a whole order."""
+    others_hz = _ELEMENTS * turn_hz - hertz[:, None]
+    cells = spectra.cells(others_hz[..., None] * np.exp(STEP * np.arange(-3, 4)))
+    scores = spectra.score[:PLAIN].max(0)[cells].max(2)
+    # Half the difference of BPFI and BPFO, over their mean, is an element's diameter over the pitch circle's.
+    ratio = (others_hz - hertz[:, None]) / (_ELEMENTS * turn_hz)
+    return [scores.max(1, where=np.abs(side * ratio - 0.19) < 0.11, initial=0) / 3 for side in (1, -1)]
+
+
 def _other_causes(
     spectra: Spectra, hertz: Floats, rows: NDArray[np.intp], shaft_hz: float, turn_hz: float
 ) -> list[Floats]:
@@ -148,7 +167,7 @@ def _other_causes(
     of_shaft = np.abs(np.log(hertz[:, None] / _DIVISORS / shaft_hz)) < REACH
     plain = spectra.score[PLAIN, cells[..., 0]]
     plain_between = (spectra.height[PLAIN, cells] * between).sum(2) / between.sum(1)
-    neighbours_hz = hertz[:, None] + turn_hz * np.array([-2, -1, 1, 2])
+    neighbours_hz = hertz[:, None] + turn_hz * _SIDES
     related = spectra.cells(np.column_stack([neighbours_hz, hertz[:, None] * [1 / 3, 1 / 2, 2 / 3, 1.5, 2]]))
     blur = 0.0006 + 0.15 / (spectra.seconds * hertz)
     columns = [

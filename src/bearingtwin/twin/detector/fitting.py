@@ -1,11 +1,10 @@
 """Trains the detector's networks on simulated lessons, with the project's training loop."""
 
-import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from bearingtwin.signals.spectra import Floats
@@ -13,30 +12,19 @@ from bearingtwin.software import software
 from bearingtwin.training.classifier import Classifier
 from bearingtwin.training.engine.loop import Labelled, Run, fit
 from bearingtwin.training.method import Batch, Losses, Method, Optimiser
+from bearingtwin.training.networks.families import Families
 from bearingtwin.training.settings import Training
 from bearingtwin.twin.detector.lessons import Lessons
-from bearingtwin.twin.detector.network import Detector, layer_sizes, read
+from bearingtwin.twin.detector.machines import STATES
+from bearingtwin.twin.detector.network import Detector, read
 from bearingtwin.twin.detector.orders import PARTS
 from bearingtwin.twin.detector.settings import DetectorSettings
 
 WEIGHT_DECAY = 0.1
 FEATURE_NOISE = 0.04  # s.d., added in training so that no verdict hangs on a detail of the simulations
+# Most simulated bearings are damaged. This makes a sound and a damaged one equally likely beforehand.
+DAMAGE_WEIGHT = STATES[()] / (1 - STATES[()])
 WARM_UP = 0.05  # of the steps
-
-
-class FamilyNetwork(nn.Module):
-    """The weights of `network.read`. Its input has the shape (batch, families, features)."""
-
-    def __init__(self, features: int, width: int) -> None:
-        super().__init__()
-        self.weights = nn.ParameterDict()
-        for name, (inputs, outputs) in layer_sizes(features, width).items():
-            self.weights[f"{name}_weight"] = torch.randn(inputs, outputs) / math.sqrt(inputs)
-            self.weights[f"{name}_bias"] = torch.zeros(outputs)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        whole: Tensor = read(dict(self.weights), inputs, torch)[1]
-        return whole
 
 
 class Findings(Method):
@@ -48,7 +36,7 @@ class Findings(Method):
     uses_target = False
 
     def __init__(self, example: Tensor, width: int, learning_rate: float) -> None:
-        network = FamilyNetwork(example.shape[-1], width)
+        network = Families(example.shape[-1], width)
         super().__init__(Classifier(network, example, classes=2, hidden_units=0))
         self.weights, self.peak_rate = dict(network.weights), learning_rate
 
@@ -63,7 +51,9 @@ class Findings(Method):
         return {
             "kind": 4 * cross_entropy(family[..., :-1].flatten(0, 1), kinds.flatten()),
             "defect": 0.3 * (severity * of_bearing).sum() / of_bearing.sum().clamp(min=1),
-            "damaged": binary_cross_entropy_with_logits(damaged, batch.labels[:, -2:].float()),
+            "damaged": binary_cross_entropy_with_logits(
+                damaged, batch.labels[:, -2:].float(), pos_weight=torch.tensor(DAMAGE_WEIGHT)
+            ),
         }
 
     def optimisers(self, learning_rate: float) -> Sequence[Optimiser]:
@@ -116,7 +106,7 @@ def write_detector(
     Detector(members, provenance).save(path)
     machines = settings.bearings * settings.machines
     path.with_name("summary.md").write_text(
-        f"## The detector\n\n{settings.members} networks learnt from {machines:,} "
+        f"## The detector\n\nThe detector learnt from {machines:,} "
         f"simulated machines around {settings.bearings} bearings, and from no real recording. "
-        f"`{path.name}` holds their weights and provenance in {path.stat().st_size / 1000:.0f} kB.\n"
+        f"`{path.name}` holds its weights and provenance in {path.stat().st_size / 1000:.0f} kB.\n"
     )

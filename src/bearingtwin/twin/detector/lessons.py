@@ -61,8 +61,8 @@ def lessons_from(runs: BenchRuns, number: int, machines: int, seed: int) -> Less
         exact = Orders.of([example.bearing])
         vague = _vague(exact, random), Orders(ANY_BEARING)
         wide = Orders({part: (exact.spans[part][0], vague[0].spans[part][1]) for part in PARTS})
-        envelopes = rows_of(example.signal, example.sample_rate_hz, example.shaft_hz, wide)
-        spectra = spectra_of(envelopes, example.shaft_hz, wide)
+        kept = rows_of(example.signal, example.sample_rate_hz, example.shaft_hz, wide)
+        spectra = spectra_of(kept, example.shaft_hz, wide)
         # Without a geometry, another bearing's defect is as good an answer as this one's.
         strangers = [each.order for each in example.sources if each.kind == "unexplained"]
         clear = [

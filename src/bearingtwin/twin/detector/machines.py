@@ -17,7 +17,7 @@ from bearingtwin.simulation.machine.settings import Machine
 from bearingtwin.simulation.parameters import Dynamics, Measurement
 from bearingtwin.simulation.ranges import Part, choice, log_uniform, machine_ranges
 from bearingtwin.twin.detector.canvas import Canvas, log_uniform_value
-from bearingtwin.twin.detector.pool import DAMAGE, SAMPLES_PER_TURN, BenchRuns
+from bearingtwin.twin.detector.pool import DAMAGE, ELEMENT_COUNTS, SAMPLES_PER_TURN, BenchRuns, draw_bearing
 
 STATES = {
     (): 0.36,
@@ -33,7 +33,11 @@ STATES = {
 # families too, from waviness and roughness. A defect is said to begin between the two ranges.
 DEFECT_DB, BLEMISH_DB = (1, 6, 38), (-17, -2)  # the first is triangular, with its mode in the middle
 BLEMISH_SHARES = {"outer": 0.55, "inner": 0.4, "ball": 0.2, "cage": 0.3}
-BENCH_SHARE = 0.6  # of defects; the rest are trains of impacts, which vary more freely than the bench's
+BENCH_SHARE = 0.75  # of the defects that a run of the bench fits; the rest are freer trains of impacts
+# Many machines get a geometry of their own, so that the detector cannot learn the bench's few by heart.
+OWN_GEOMETRY_SHARE = 0.5
+RARE_ELEMENT_COUNTS = (6, 15, 16, 17, 18, 19, 20, 24)
+UNRUNG_SHARE = 0.04  # of trains of impacts, for a sensor whose band holds no resonance
 MOST_LAG = 0.06  # of a damaged outer race's impacts, behind BPFO
 CONFUSABLE = 0.04  # no analyst could tell a source this near a defect frequency from the defect
 TONAL_SHARE = 0.06  # of race defects, which give harmonics in the plain spectrum and no ringing
@@ -59,7 +63,7 @@ class Example:
 
 
 def random_machine(runs: BenchRuns, random: Generator) -> Example:
-    """Return a recording of the bearing of `runs` in a random state, in a random machine."""
+    """Return a recording of a bearing in a random state and a random machine, made with `runs`."""
     scene = _Scene(runs, random)
     defects = list(STATES)[random.choice(len(STATES), p=list(STATES.values()))]
     levels_db = {part: random.triangular(*DEFECT_DB) for part in defects}
@@ -71,7 +75,17 @@ def random_machine(runs: BenchRuns, random: Generator) -> Example:
         elif random.random() < share:
             scene.add_damage(part, random.uniform(*BLEMISH_DB) + shaken_db, False)
     scene.add_neighbours()
+    scene.add_interference()
     return scene.recorded()
+
+
+def _orders(bearing: Bearing, slip: float) -> dict[str, float]:
+    return {
+        "inner": bearing.balls - bearing.bpfo * (1 - slip),
+        "outer": bearing.bpfo * (1 - slip),
+        "ball": 2 * bearing.bsf * (1 - slip),
+        "cage": bearing.ftf * (1 - slip),
+    }
 
 
 class _Scene(Canvas):
@@ -79,14 +93,12 @@ class _Scene(Canvas):
 
     def __init__(self, runs: BenchRuns, random: Generator) -> None:
         self.runs, self.sources = runs, list[Source]()
-        super().__init__(runs.bearing.bpfi, random)
-        slip, bearing, self.balls = 1 - runs.slip, runs.bearing, runs.bearing.balls
-        self.orders = {
-            "inner": bearing.balls - bearing.bpfo * slip,
-            "outer": bearing.bpfo * slip,
-            "ball": 2 * bearing.bsf * slip,
-            "cage": bearing.ftf * slip,
-        }
+        self.bearing, slip = runs.bearing, runs.slip
+        if random.random() < OWN_GEOMETRY_SHARE:
+            counts = RARE_ELEMENT_COUNTS if random.random() < 0.25 else ELEMENT_COUNTS
+            self.bearing, slip = draw_bearing(int(random.choice(counts)), random)
+        super().__init__(self.bearing.bpfi, random)
+        self.orders, self.bench_outer = _orders(self.bearing, slip), _orders(runs.bearing, runs.slip)["outer"]
 
     def add_damage(self, part: str, level_db: float, defect: bool) -> None:
         """Add the vibration of a damaged or blemished part of the bearing."""
@@ -105,8 +117,12 @@ class _Scene(Canvas):
             self._add(self._white() * (1 + np.cos(2 * np.pi * order * turns)), level_db + 2)
         elif part == "ball" and random.random() < 0.5:
             self._add(self._train(order * turns, self._loading(part, turns) * self._bursts(), 0.5), level_db)
-        elif random.random() < BENCH_SHARE:
+        elif self.bearing is self.runs.bearing and random.random() < BENCH_SHARE:
             self._add(self._from_bench(part, turns) * self._loading(part, turns, 0.6), level_db)
+        elif part != "cage" and order < self.bench_outer and random.random() < BENCH_SHARE:
+            self._add(self._like_outer(order, turns) * self._loading(part, turns), level_db)
+        elif defect and random.random() < UNRUNG_SHARE:
+            self.unrung.append((self._train(order * turns, self._loading(part, turns)), level_db))
         else:
             self._add(self._train(order * turns, self._loading(part, turns)), level_db)
 
@@ -120,7 +136,7 @@ class _Scene(Canvas):
             self._add(self._train(cycles, steady, 0.002), random.uniform(-10, 22))
             self.sources.append(Source("electrical", order))
         if random.random() < 0.2:
-            order = float(random.choice([1, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 7, 8]))
+            order = float(random.choice([1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 5, 5, 6, 7]))
             uneven = 1 + random.uniform(0, 0.4) ** 2 * np.cos(2 * np.pi * self.turns)
             self._add(self._train(order * self.turns, uneven, 0.015), random.uniform(-10, 25))
             self.sources.append(Source("shaft", order))
@@ -140,11 +156,29 @@ class _Scene(Canvas):
             ):
                 self._add_stranger(order)
 
+    def add_interference(self) -> None:
+        """Add the spikes that drives and power supplies induce in a sensor's cable, in bursts or singly."""
+        random, gain = self.random, np.ones(self.samples)
+        for _ in range(random.choice(3, p=[0.82, 0.08, 0.1])):
+            hertz = random.choice([50, 60]) * random.choice([1, 2, 2, 6]) * random.uniform(0.999, 1.001)
+            if random.random() < 0.5:
+                hertz = log_uniform_value(random, 0.7 * self.shaft_hz, 12 * self.shaft_hz)
+            cycles = hertz * np.arange(self.samples) / self.rate_hz
+            if random.random() < 0.5:
+                wave = self._train(cycles, np.ones(self.samples), 0.002)
+            else:
+                bursts = np.exp(log_uniform_value(random, 0.7, 15) * (np.cos(2 * np.pi * cycles) - 1))
+                wave = bursts * self._white() ** random.choice([1, 3])
+            self.unrung.append((gain * wave, random.uniform(-5, 25)))
+            # Two of them often share a supply, so that one swells with the other.
+            gain = 1 + max(0, random.uniform(-1, 1)) * np.cos(2 * np.pi * cycles)
+            self.sources.append(Source("electrical", hertz / self.shaft_hz))
+
     def _add_stranger(self, order: float) -> None:
         random = self.random
         turns = self._slipping(1) if random.random() < 0.6 else self.turns
-        if (ratio := order / self.orders["outer"]) < 1 and random.random() < 0.3:
-            force = self._from_bench("outer", turns * ratio)
+        if order < self.bench_outer and random.random() < 0.3:
+            force = self._like_outer(order, turns)
         else:
             force = self._train(order * turns, self._loading("outer", turns, 0.5))
         self._add(force, random.uniform(-10, 25))
@@ -154,16 +188,19 @@ class _Scene(Canvas):
         """Put the machine and the sensor around all that was added."""
         random = self.random
         machine = draw_machine(seed := int(random.integers(2**62)), self._machine_parts())
+        # A rotor that strikes, or that carries vanes, nearly always shows its own speed too.
+        driven = machine.vanes or machine.looseness or any(each.kind == "shaft" for each in self.sources)
+        tones_g = log_uniform_value(random, 0.01 if driven else 0.002, 0.3)
         measurement = Measurement(
             transmission=1,
             sensor_noise_g=0,
             machine_noise_g=0,
-            shaft_tones_g=log_uniform_value(random, 0.002, 0.3) if random.random() < 0.7 else 0,
+            shaft_tones_g=tones_g * (random.random() < (0.97 if driven else 0.6)),
         )
         vibration, shaft_rad = fft.irfft(self.spectrum, self.samples), 2 * np.pi * self.turns
         signal = record(vibration, shaft_rad, self.rate_hz, measurement, Dynamics(), seed, "x", machine)
         sources = [*self.sources, *self._sources_of(machine)]
-        return Example(self.runs.bearing, self.rate_hz, self.shaft_hz, signal, sources)
+        return Example(self.bearing, self.rate_hz, self.shaft_hz, self._with_unrung(signal), sources)
 
     def _machine_parts(self) -> dict[str, Part]:
         parts = machine_ranges("loud" if self.random.random() < 0.65 else "quiet", self.rate_hz)
@@ -194,6 +231,10 @@ class _Scene(Canvas):
             wave = np.interp(places, np.arange(len(run)), uniform_filter1d(np.abs(run), 3)) * self._white()
         return np.asarray(wave)
 
+    def _like_outer(self, order: float, turns: Floats) -> Floats:
+        """The impacts of one of the bench's outer-race defects, slowed down to `order`."""
+        return self._from_bench("outer", turns * order / self.bench_outer)
+
     def _slipping(self, pace: float) -> Floats:
         """The shaft's turns as the rolling elements follow them: at `pace`, and with a wandering lag."""
         lag = log_uniform_value(self.random, 0.00005, 0.003) * self._wander(
@@ -217,7 +258,9 @@ class _Scene(Canvas):
         sharpness = random.uniform(1, 3) if part in ("inner", "ball") and most > 1 else 1
         if part in ("inner", "outer") and random.random() < 0.4:
             # Balls of unequal size, or of two rows, strike in turn.
-            sizes = random.lognormal(0, random.uniform(0.05, 0.4), random.choice([2, *[self.balls] * 2]))
+            sizes = random.lognormal(
+                0, random.uniform(0.05, 0.4), random.choice([2, *[self.bearing.balls] * 2])
+            )
             loading *= sizes[(self.orders[part] * turns).astype(int) % len(sizes)]
         for depth, cycles in zip(depths, (self.turns, self.orders["cage"] * turns), strict=True):
             if depth > 0:

@@ -57,15 +57,20 @@ class BenchRuns:
 def bench_runs(number: int, seed: int, omc: str | None = None) -> BenchRuns:
     """Draw the bearing with this `number`, and simulate it with each of `DAMAGE`."""
     random = stream(seed, "detector", "bearing", number)
-    balls = ELEMENT_COUNTS[number % len(ELEMENT_COUNTS)]
+    bearing, slip = draw_bearing(ELEMENT_COUNTS[number % len(ELEMENT_COUNTS)], random)
+    runs = [simulate(_simulation(bearing, slip, *damage, random), omc).acceleration for damage in DAMAGE]
+    vibration = np.stack([run / (run.std() + 1e-12) for run in runs]).astype(np.float32)
+    return BenchRuns(bearing, slip, vibration)
+
+
+def draw_bearing(balls: int, random: Generator) -> tuple[Bearing, float]:
+    """Return a bearing with this many rolling elements, and the share by which its cage lags."""
     # Deep-groove bearings fill about 60 % of their pitch circle, and roller bearings up to 85 %.
     filled = random.uniform(0.52, 0.66) if balls < 11 else random.uniform(0.55, 0.85)
     pitch_mm = balls * ELEMENT_MM / (math.pi * filled)
     bearing = Bearing(balls=balls, ball_diameter_mm=ELEMENT_MM, pitch_diameter_mm=pitch_mm)
     slip = random.uniform(-0.006, 0.006) if random.random() < 0.7 else random.uniform(0, 0.025)
-    runs = [simulate(_simulation(bearing, slip, *damage, random), omc).acceleration for damage in DAMAGE]
-    vibration = np.stack([run / (run.std() + 1e-12) for run in runs]).astype(np.float32)
-    return BenchRuns(bearing, slip, vibration)
+    return bearing, slip
 
 
 def _simulation(bearing: Bearing, slip: float, location: str, kind: str, random: Generator) -> Simulation:

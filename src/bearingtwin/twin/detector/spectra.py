@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +14,7 @@ from bearingtwin.signals.orders import noise_floor
 from bearingtwin.signals.spectra import Floats
 from bearingtwin.signals.tracking import at_steady_speed
 from bearingtwin.twin.detector.orders import Orders
+from bearingtwin.twin.detector.ringing import Frames
 
 STEP = 0.0015  # of the logarithm of the frequency, from one cell of the axis to the next
 LOWEST_ORDER = 0.15
@@ -24,6 +26,13 @@ FLOOR_BINS = 24  # the fewest independent values behind one median of the noise 
 COMB_WEIGHTS = (0.34, 0.24, 0.17, 0.14, 0.11)  # of the first harmonics, in a family's score
 DEEP_HARMONICS = 6
 PLAIN = -1  # the row of the plain spectrum, which follows those of the envelopes
+
+
+class Rows(NamedTuple):
+    """What is kept of a stretch's samples."""
+
+    envelopes: Envelopes  # of each band, followed by the signal itself up to the same order
+    frames: Frames
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,7 @@ class Spectra:
     power: Floats
     floor: Floats
     lowest_hz: float
+    frames: Frames
 
     @cached_property
     def hertz(self) -> Floats:
@@ -95,7 +105,7 @@ class Spectra:
 
     def summit_hz(self, rows: NDArray[np.intp], hertz: Floats) -> Floats:
         """Return the frequencies near `hertz` whose first harmonics lie on the tallest bins."""
-        reach = np.maximum(1.5 * STEP, 0.6 / (self.seconds * hertz))
+        reach = np.clip(0.6 / (self.seconds * hertz), 1.5 * STEP, 0.25)
         trials = hertz[:, None] * (1 + reach[:, None] * np.linspace(-1, 1, 31))
         places = (trials[..., None] * np.arange(1, 5) / self.bin_hz).clip(max=self.power.shape[1] - 2)
         before, at = places.astype(np.intp), rows[:, None, None]
@@ -123,22 +133,27 @@ def comb_score(height: Floats) -> Floats:
     return score
 
 
-def rows_of(signal: Floats, sample_rate_hz: float, shaft_hz: float, orders: Orders) -> Envelopes:
-    """Return the envelope of each band of `signal`, followed by the signal itself up to the same order."""
+def rows_of(signal: Floats, sample_rate_hz: float, shaft_hz: float, orders: Orders) -> Rows:
+    """Demodulate `signal`, in the bands and up to the order that suit `orders`."""
+    signal = standardised(signal)
     envelopes = demodulate(
         signal[None], sample_rate_hz, shaft_hz, orders.impact_orders, orders.top, BAND_SPANS
     )
     samples, length = round(envelopes.revolutions / shaft_hz * sample_rate_hz), envelopes.values.shape[-1]
-    slow = fft.irfft(fft.rfft(standardised(signal[:samples]))[: length // 2], length) * (length / samples)
-    return replace(envelopes, values=np.concatenate([envelopes.values, slow[None, None]], axis=1))
+    slow = fft.irfft(fft.rfft(signal[:samples])[: length // 2], length) * (length / samples)
+    values = np.concatenate([envelopes.values, slow[None, None]], axis=1)
+    return Rows(replace(envelopes, values=values), Frames.of(signal[:samples], sample_rate_hz))
 
 
-def spectra_of(rows: Envelopes, shaft_hz: float, orders: Orders, speed: Floats | None = None) -> Spectra:
+def spectra_of(kept: Rows, shaft_hz: float, orders: Orders, speed: Floats | None = None) -> Spectra:
     """Return the spectra of `rows_of` a signal.
 
     With `speed`, the shaft's speed at evenly spaced times, they are those of a steady run at its mean.
     """
-    values = (rows if speed is None else at_steady_speed(rows, speed)).values[0]
+    rows, frames = kept
+    if speed is not None:
+        rows, frames = at_steady_speed(rows, speed), frames.at_steady_speed(speed)
+    values = rows.values[0]
     length, seconds = values.shape[1], rows.revolutions / shaft_hz
     ramp = np.minimum(np.minimum(np.arange(length), np.arange(length)[::-1]) / (0.15 * length), 1)
     tapers = np.sin(np.pi / 2 * ramp) ** 2, np.hanning(length)
@@ -152,4 +167,5 @@ def spectra_of(rows: Envelopes, shaft_hz: float, orders: Orders, speed: Floats |
     # The median of noise's power is log(2) times its mean.
     floor = noise_floor(power, width) / np.float32(math.log(2))
     bin_hz = 1 / (PADDING * seconds)
-    return Spectra(rows.bands_hz, rows.kurtosis[0], seconds, bin_hz, power, floor, LOWEST_ORDER * shaft_hz)
+    lowest_hz = LOWEST_ORDER * shaft_hz
+    return Spectra(rows.bands_hz, rows.kurtosis[0], seconds, bin_hz, power, floor, lowest_hz, frames)

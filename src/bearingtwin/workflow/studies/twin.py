@@ -32,8 +32,8 @@ def compiled_path(structure: str) -> Path:
 class TwinStudy(Study):
     name = "twin"
     design: TwinDesign
-    input = "evidence"
-    networks = ("evidence", "flat")
+    input = "families"
+    networks = ("families", "flat")
 
     def __init__(self, scale: str, config: Config, rigs: Rigs) -> None:
         super().__init__(scale, config, rigs)
