@@ -14,6 +14,7 @@ include: "rules/results.smk"
 include: "rules/tune.smk"
 include: "rules/validation.smk"
 include: "rules/detector.smk"
+include: "rules/trend.smk"
 include: "rules/report.smk"
 
 
@@ -82,6 +83,12 @@ rule diagnosis:
     """Score the shipped detector on every labelled rig that is present."""
     input:
         files_of("diagnosis"),
+
+
+rule trend:
+    """Follow every measuring point of an archive of recordings over time."""
+    input:
+        rules.trend_states.output,
 
 
 onstart:

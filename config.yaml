@@ -272,7 +272,7 @@ twin:
     all_healthy: {classes: [healthy, inner, outer], healthy_share: 1, tasks: *plant_tasks}
   # Each twin is this many runs of the bench, recorded this many times with other noise, tones and sensors.
   per_class: {simulations: 16, recordings: 250}
-  training: {steps: 500, batch_size: 128, learning_rate: 0.002, input_noise: 0.3}
+  training: {steps: 500, batch_size: 48, learning_rate: 0.002, input_noise: 0.4}
   adaptation:
     steps: 100
     batch_size: 48
@@ -280,6 +280,20 @@ twin:
     input_noise: 0.3 # added to the standardised evidence
     trade_off: 1.0 # λ of IDMMD
     bandwidths: [0.25, 0.5, 1, 2, 4]
+
+# The archive of the target `trend`. The settings are the options of `bearingtwin trend`; see docs/trend.md.
+trend:
+  sheet: null # a recordings sheet with assets, points and times
+  folders: [] # or folders, each of which is one measuring point
+  asset: "" # the machine of all points that name none
+  rpm: null
+  tacho: null # the channel that gives the speed
+  pulses: 1 # of the tacho, in one turn
+  bearing: null # a designation or a geometry
+  channel: null # null for every vibration channel
+  sample_rate_hz: null # where the files do not say
+  unit: null # likewise: g, m/s2, mm/s or a sensitivity such as 100mV/g
+  machine: {gear_teeth: [], vanes: [], drive_hz: null, machine_class: null}
 
 # The rigs that `validate` draws side by side, one recording of each state.
 validation:
@@ -333,7 +347,7 @@ quick:
 detector:
   seed: 0
   bearings: 32          # each is simulated with seven kinds of damage
-  machines: 550         # random machines for each bearing
+  machines: 700         # random machines for each bearing
   members: 4            # networks, whose probabilities are averaged
   width: 88
-  training: {steps: 7000, batch_size: 64, learning_rate: 0.004}
+  training: {steps: 10000, batch_size: 64, learning_rate: 0.004}

@@ -7,7 +7,8 @@ rule report_page:
     log:
         "logs/report/{target}.log",
     wildcard_constraints:
-        target="|".join([*TARGETS, *OTHER_TARGETS]),
+        # The target `trend` writes a page of its own.
+        target="|".join(name for name in TARGETS | OTHER_TARGETS if name != "trend"),
     localrule: True
     conda:
         ENVIRONMENT

@@ -57,9 +57,7 @@ def files_in_folders(given: Sequence[str], options: Request, asset: str = "") ->
     return listed
 
 
-def files_in_sheet(
-    sheet: Path, options: Request, asset: str = "", memory: Path | None = None
-) -> tuple[list[RouteFile], list[BadRow]]:
+def files_in_sheet(sheet: Path, options: Request, asset: str = "") -> tuple[list[RouteFile], list[BadRow]]:
     """Return the rows of a recordings sheet that can be read, and those that cannot.
 
     The column `asset` or `rig` names the machine. The column `point` names the point, or else `bearing_id`,
@@ -69,7 +67,6 @@ def files_in_sheet(
         sheet: In CSV, TSV or xlsx.
         options: They fill the empty cells of a row, and give the speed of a row that has none.
         asset: The machine of the rows that name none.
-        memory: Not used, since a tacho's channel is read only when its file is measured.
     """
     entries = route_rows(sheet, options)
     rows = [each for each in entries if isinstance(each, Row)]

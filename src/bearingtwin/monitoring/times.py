@@ -2,10 +2,6 @@
 
 import re
 
-from bearingtwin.data.dates import read_alike
-
-__all__ = ["natural_key", "read_alike"]
-
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
     """Return a key that sorts names as people do, with `run2` before `run10`."""

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bearingtwin.data.dates import read_alike
 from bearingtwin.monitoring.records import AMPLITUDES, PLACES, Measurement
 from bearingtwin.monitoring.signs import LEVEL_OF, OF_BEARING
 from bearingtwin.monitoring.sources import Sensor, trace_sources
 from bearingtwin.monitoring.states import STABLE, STATES, WATCHED, Status, follow
-from bearingtwin.monitoring.times import natural_key, read_alike
+from bearingtwin.monitoring.times import natural_key
 from bearingtwin.twin.answers import SEVERITIES
 
 MOST_FOR_SLOPE = 200

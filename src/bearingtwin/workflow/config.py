@@ -12,6 +12,7 @@ from pydantic import Field
 
 from bearingtwin.errors import BearingtwinError
 from bearingtwin.files import WORKFLOW
+from bearingtwin.monitoring.settings import Archive
 from bearingtwin.overlay import overlay
 from bearingtwin.plots.settings import Plots
 from bearingtwin.schema import Settings
@@ -52,6 +53,7 @@ class Schema(Studies):
     twin: Twin
     tune: Tune
     detector: DetectorSettings
+    trend: Archive
     validation: Validation
     plots: Plots
     demo: dict[str, Any]
@@ -112,9 +114,18 @@ def with_class_files(given: Any, renamed: Callable[[str], str]) -> Any:
     return given
 
 
-def _anchored(given: Any, folder: Path) -> Any:
-    """A network's or a method's file is named from the folder of the config that names it."""
-    return with_class_files(given, lambda file: str(folder / file.replace("\\", "/")))
+def _anchored(given: dict[str, Any], folder: Path) -> Any:
+    """An archive, and a network's or a method's file, is named from the folder of its config."""
+
+    def anchor(name: Any) -> Any:
+        if isinstance(name, list):
+            return [*map(anchor, name)]
+        return str(folder / name.replace("\\", "/")) if isinstance(name, str) else name
+
+    if isinstance(archive := given.get("trend"), dict):
+        places = {key: anchor(archive[key]) for key in ("sheet", "folders") if key in archive}
+        given = given | {"trend": archive | places}
+    return with_class_files(given, anchor)
 
 
 def _laid_over(under: dict[str, Any], layer: Mapping[str, Any]) -> dict[str, Any]:

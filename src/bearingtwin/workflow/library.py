@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from bearingtwin.evaluation.collection import collect
     from bearingtwin.evaluation.embedding import write_embedding
     from bearingtwin.evaluation.scoring import evaluate
+    from bearingtwin.monitoring.archive import measure_batch, write_trends
     from bearingtwin.plots.tsne import plot_tsne
     from bearingtwin.plots.validation import plot_validation
     from bearingtwin.reporting.page import write_report

@@ -16,7 +16,13 @@ TARGETS = {
     "benchmark": {"benchmark": "full"},
 }
 # Those that run no study, and their folders under results/.
-OTHER_TARGETS = {"validate": "validation", "tune": "tune", "detector": "detector", "diagnosis": "diagnosis"}
+OTHER_TARGETS = {
+    "validate": "validation",
+    "tune": "tune",
+    "detector": "detector",
+    "diagnosis": "diagnosis",
+    "trend": "trend",
+}
 
 
 def built_by(targets: Iterable[str]) -> list[tuple[str, str]]:
