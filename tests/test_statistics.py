@@ -43,6 +43,7 @@ def test_the_clustered_interval_covers_the_truth_where_the_plain_one_fails():
 
 def test_one_value_has_no_interval():
     assert np.isnan(mean_interval(pd.Series([0.5]))[1:]).all()
+    assert np.isnan(mean_interval(pd.Series([0.1 + 0.2, 0.3]))[1:]).all()
 
 
 def test_holm():

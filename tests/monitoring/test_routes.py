@@ -91,3 +91,13 @@ def test_a_name_with_accents_is_found_in_an_ascii_locale(sheet, tmp_path):
     subprocess.run(
         [sys.executable, "-c", code, sheet("file,rpm\ngröße.wav,900\n")], env=ascii_only, check=True
     )
+    command = [
+        sys.executable,
+        "-m",
+        "bearingtwin",
+        "trend",
+        "--csv",
+        "--sheet",
+        sheet("file,rpm\ngröße.wav,900\n"),
+    ]
+    assert "größe.wav" in subprocess.run(command, env=ascii_only, capture_output=True).stdout.decode()

@@ -1,6 +1,7 @@
 """Entry point of the `bearingtwin` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,6 +13,9 @@ COMMANDS = ("run", "init", "inspect", "simulate", "diagnose", "trend", "predict"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command that `argv` names, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the locale's encoding may lack a letter of the user's
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     parser = argparse.ArgumentParser(
         prog="bearingtwin", description="Diagnose rolling-bearing faults when labelled fault data is scarce."
     )

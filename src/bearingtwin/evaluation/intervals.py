@@ -20,8 +20,9 @@ class Estimate(NamedTuple):
 
 
 def mean_interval(values: "pd.Series[float]") -> Estimate:
-    """Student's t, for independent values."""
-    return _estimate(values.mean(), _variance(values, np.arange(len(values))), len(values) - 1)
+    """Student's t, for independent values. A few equal ones say nothing of the spread, so they give none."""
+    freedom = len(values) - 1 if values.std() > 1e-9 else 0
+    return _estimate(values.mean(), _variance(values, np.arange(len(values))), freedom)
 
 
 def clustered_interval(

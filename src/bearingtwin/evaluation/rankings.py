@@ -40,7 +40,10 @@ def ranking(runs: pd.DataFrame, traits: Mapping[str, Sequence[object]]) -> Ranki
 def _units(runs: pd.DataFrame) -> tuple[list[str], Estimator, str]:
     """Tasks that share a source or a target are dependent. Within one rig, its conditions are the sources."""
     if runs["task"].nunique() == 1:
-        basis = "With one task, the 95 % intervals and the paired tests cover the seeds alone, and need two."
+        basis = (
+            "With one task, the 95 % intervals and the paired tests cover the seeds alone, "
+            "and need two whose results differ."
+        )
         return ["seed"], mean_interval, basis
     source = "source_bearing" if runs["source_bearing"].nunique() > 1 else "source"
     clusters = [name for name in (source, "target") if runs[name].nunique() > 1] or ["task"]
