@@ -165,6 +165,13 @@ def test_interference_in_the_cable_neither_hides_a_defect_nor_passes_for_one(ord
     assert diagnose(signal + machine.fault("inner"), 48_000, 1750, BEARING).verdict == "inner"
 
 
+@pytest.mark.parametrize("order", [2.04, 4.07, 6.1])
+def test_a_defect_at_a_wrong_speed_does_not_pass_for_a_drives_pulses(order):
+    machine = Machine(seconds=2)
+    signal = machine.noise() + machine.fault("outer", jitter=0.001)
+    assert diagnose(signal, 12_000, 1750 * machine.orders["outer"] / order, BEARING).verdict != "healthy"
+
+
 @pytest.mark.parametrize("factor", [0.66, 1.5, 2])
 def test_a_shaft_far_from_the_given_speed_is_named_and_gives_no_verdict(factor):
     machine = Machine(seconds=4)
@@ -281,6 +288,12 @@ def test_the_unit_does_not_matter():
 def test_cwru_without_load(number, rate, allowed, real_data):
     signal = loadmat(real_data / "cwru" / f"{number}.mat")[f"X{number:03}_DE_time"].ravel()
     assert diagnose(signal, rate, 1797, BEARING).verdict in allowed.split()
+
+
+def test_a_real_defect_is_not_put_down_to_vanes_on_a_shaft_that_its_sidebands_suggest(real_data):
+    """At 0.6 times the true speed, BPFO is the sixth order, and a peak of the cage passes for the shaft's."""
+    signal = loadmat(real_data / "cwru" / "131.mat")["X131_DE_time"].ravel()[:48_000]
+    assert diagnose(signal, 12_000, 0.66 * 1772, BEARING).verdict in ("damaged", "inconclusive")
 
 
 @pytest.mark.parametrize("rate", [2560, 3200, 5120])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bearingtwin.signals.levels import iso_zone
 from bearingtwin.signals.spectra import Floats
-from bearingtwin.twin.detector.families import REACH, SLIPPING
+from bearingtwin.twin.detector.families import ELECTRICAL_HZ, REACH, SLIPPING
 from bearingtwin.twin.detector.network import KINDS
 from bearingtwin.twin.detector.orders import ANY_BEARING, PARTS, Orders
 from bearingtwin.twin.requests import Declared
@@ -126,15 +126,19 @@ def _other_impacts(
 ) -> tuple[bool, str]:
     """Whether another source is known to strike, and why other impacts keep the stretch from being `healthy`.
 
-    Impacts whose source is known leave no doubt: those that are declared or electrical, and at a sure
-    speed those of vanes or plungers.
+    Impacts whose source is known leave no doubt: those that are declared, interference, those at a
+    multiple of the line frequency, and at a sure speed those of a drive, of vanes or of plungers.
     """
     families, kinds, knock = stretch.families, stretch.opinion.kinds, stretch.knock
     strong, peaky = families.depth > STRONG_DEPTH, stretch.peakiness > STRONG_PEAKINESS
     first, order = stretch.slower <= LIKE_HARMONIC, families.hertz / families.shaft_hz
     electrical, of_shaft = (kinds[:, KINDS.index(kind)] > KNOWN for kind in ("electrical", "shaft"))
     too_slow = order < ANY_BEARING["outer"][0]
-    placed = first & of_shaft & ~too_slow & (measured or families.shaft_score > SURE_SHAFT)
+    # Vanes and a drive's pulses are known by their order alone, which a defect has too at a wrong speed.
+    sure_speed = measured or families.shaft_score > max(SURE_SHAFT, stretch.far_shaft.score)
+    placed = first & of_shaft & ~too_slow & sure_speed
+    of_line = np.abs(families.hertz[:, None] / ELECTRICAL_HZ - 1).min(1) < COINCIDENCE
+    electrical &= stretch.flat | of_line | sure_speed
     explained_hz = families.hertz[strong & (declared | electrical | placed)]
     disturbed = len(explained_hz) > 0
 

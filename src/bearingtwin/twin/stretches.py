@@ -72,6 +72,7 @@ class Stretch:
     slower: Floats  # for each family: the weakest lower harmonic of a slower train, over the family's peak
     shaft_if: Floats  # (families, PARTS): the score of the shaft's family, if the family were that part's
     far_shaft: Shaft  # the clearest that is too far from the given speed to correct it
+    flat: NDArray[np.bool_]  # for each family: whether its impacts excite no resonance
     course: Floats  # (families, PIECES): how deep each family is in each piece
     kurtosis: float  # of the most impulsive band
     peakiness: float  # the mean square over the squared mean of an envelope: under 2 for noise
@@ -181,6 +182,7 @@ def examine(
         _slower(spectra, families, shaft_hz),
         _shaft_if(spectra, families, orders),
         _far_shaft(spectra, shaft_hz),
+        spectra.frames.flat(families.hertz),
         _course(rows, families, spectra.seconds) if speed is None else np.ones((len(families.band), PIECES)),
         float(spectra.kurtosis.max()),
         float(peakiness.max()),

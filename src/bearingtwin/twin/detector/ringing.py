@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from scipy import fft
 
 from bearingtwin.signals.spectra import Floats
@@ -16,6 +17,7 @@ from bearingtwin.signals.spectra import Floats
 FRAME, HOP = 32, 24  # samples
 BINS = np.arange(1, 15)  # up to where a recorder's anti-aliasing filter begins
 UPPER = 5  # the first of the bins in which a machine's own vibration seldom outweighs interference
+FLAT = 0.35  # the spread of the logarithm of interference's power over those bins, at the most: 1.5 dB
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class Frames:
         cycles = hertz[:, None] * self.times_s
         angle = (2 * np.pi * (cycles - np.rint(cycles))).astype(np.float32)
         return np.asarray(np.hypot(np.cos(angle) @ self.power, np.sin(angle) @ self.power) / len(self.power))
+
+    def flat(self, hertz: Floats) -> NDArray[np.bool_]:
+        """Return whether each family's own spectrum is as even as that of interference."""
+        return np.asarray(np.log(self.own_spectra(hertz)[:, UPPER:] + 1e-30).std(1) < FLAT)
 
     def described(self, hertz: Floats) -> list[Floats]:
         """Return how uneven each family's own spectrum is, how high it reaches, and its deepest swing."""
