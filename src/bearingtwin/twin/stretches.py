@@ -248,9 +248,8 @@ def _far_shaft(spectra: Spectra, shaft_hz: float) -> Shaft:
     offsets = np.arange(-FURTHEST, FURTHEST, STEP)
     trials_hz = shaft_hz * np.exp(offsets)
     scores = shaft_scores(spectra, spectra.cells(trials_hz))
-    off_mains = np.abs(trials_hz[:, None] / ELECTRICAL_HZ - 1).min(1) > 0.004 + 1 / (
-        spectra.seconds * trials_hz
-    )
+    blur = 0.004 + 1 / (spectra.seconds * trials_hz)
+    off_mains = np.abs(trials_hz[:, None] / ELECTRICAL_HZ - 1).min(1) > blur
     # Impacts alone make no shaft: the envelopes count no more than its tones in the plain spectrum.
     score = (scores[PLAIN] + np.minimum(scores[:PLAIN].max(0), scores[PLAIN])) * off_mains
     score *= np.abs(offsets) > REACH

@@ -101,13 +101,10 @@ def conclude(channels: Sequence[Examined], case: Case) -> Diagnosis:
         peaks = " and ".join(f"{each.line} ({each.found_hz:.1f} Hz)" for each in traces)
         reason += f"; a trace at {peaks} is no stronger than sound bearings show"
     others = tuple(family for each in usable for family in each.other_families())
-    if verdict == HEALTHY:
-        for other in (
-            each for each in others if each.depth > STRONG_DEPTH and each.channel == worst.channel.name
-        ):
-            reason += (
-                f"; the impacts at {other.found_hz:.1f} Hz ({other.order:.2f}×) are {SOURCES[other.kind]}"
-            )
+    for other in others:
+        if verdict == HEALTHY and other.depth > STRONG_DEPTH and other.channel == worst.channel.name:
+            rate = f"{other.found_hz:.1f} Hz ({other.order:.2f}×)"
+            reason += f"; the impacts at {rate} are {SOURCES[other.kind]}"
     rpm, source = worst.speed(findings[0].fault if findings else None)
     velocity = worst.channel.levels.get("velocity_mm_s")
     probabilities = {part: max(each.probability(part, "defects") for each in usable) for part in PARTS}
