@@ -272,7 +272,7 @@ twin:
     all_healthy: {classes: [healthy, inner, outer], healthy_share: 1, tasks: *plant_tasks}
   # Each twin is this many runs of the bench, recorded this many times with other noise, tones and sensors.
   per_class: {simulations: 16, recordings: 250}
-  training: {steps: 500, batch_size: 48, learning_rate: 0.002, input_noise: 0.4}
+  training: {steps: 250, batch_size: 48, learning_rate: 0.002, input_noise: 0.7}
   adaptation:
     steps: 100
     batch_size: 48

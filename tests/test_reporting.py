@@ -97,9 +97,10 @@ def test_a_finding_says_what_the_seeds_can_tell(tmp_path, second, winner, certai
     assert finding.certainty.startswith(certainty)
 
 
-def test_uestc_is_not_blind_and_its_all_healthy_suite_is_not_held_out():
-    assert [each.verdict for each in caveats("twin", ["uestc"])] == ["not blind"]
-    assert caveats("twin", ["uestc"], all_healthy=True)[0].verdict == "not held out"
+def test_results_say_whether_their_rig_shaped_the_study():
+    assert [each.verdict for each in caveats("cross_rig", ["uestc"])] == ["not blind"]
+    assert [each.verdict for each in caveats("twin", ["uestc"])] == ["not held out"]
+    assert "all-healthy" in caveats("twin", ["uestc"], all_healthy=True)[-1].reason
     assert caveats("twin", ["pump"], all_healthy=True) == []
 
 

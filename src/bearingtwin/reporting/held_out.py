@@ -39,11 +39,7 @@ _CAVEATS = {
             "loads were in view when the simulated noise was chosen.",
         ),
         "hit": Caveat(SHAPED, "HIT's labelled recordings set what the simulations cover."),
-        "uestc": Caveat(
-            NOT_BLIND,
-            "UESTC was among the rigs that shaped the evidence, and the known error of its speeds set how "
-            "widely the method searches.",
-        ),
+        "uestc": Caveat(SHAPED, "The length of the training and its noise were chosen on UESTC's windows."),
     },
     "validate": {"cwru": Caveat(SHAPED, "CWRU's twin was chosen on CWRU's recordings at 0 hp.")},
     "diagnosis": dict.fromkeys(("cwru", "hit", "uestc", "ims", "mfpt", "paderborn"), _DETECTOR),
