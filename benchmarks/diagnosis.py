@@ -83,7 +83,7 @@ def synthetic():
     show(counts, ("right", "damaged", "inconclusive", "wrong"))
 
 
-def speed(files=200, minutes=60):
+def speed(files=1000, minutes=60):
     with tempfile.TemporaryDirectory() as scratch:
         many, long = Path(scratch, "many"), Path(scratch, "long.wav")
         many.mkdir()
